@@ -1,0 +1,47 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: figures test lint check benchmark generated pins
+
+figures: .venv/runtime
+	$(BIN)/mlfigs build
+
+test: .venv/dev
+	$(BIN)/pytest --numprocesses auto
+
+lint: .venv/dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/snakefmt --check Snakefile examples/blog/Snakefile
+	$(BIN)/snakemake --lint
+
+check: .venv/runtime
+	$(BIN)/mlfigs check
+
+benchmark: .venv/dev
+	$(BIN)/python -m benchmarks $(SUITES)
+
+# The files that are derived from the settings models and from scikit-learn.
+generated: .venv/runtime
+	$(BIN)/python -m mlfigs.config.catalogue > .venv/catalogue.json
+	mv .venv/catalogue.json src/mlfigs/config/catalogue.json
+	$(BIN)/mlfigs schema > config.schema.json
+	$(BIN)/python -m mlfigs.config.reference > docs/config.md
+
+PIN := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --fork-strategy fewest \
+	--no-header --no-annotate
+pins: .venv/dev
+	$(PIN) --upgrade pyproject.toml --output-file requirements.txt
+	$(PIN) --upgrade --group dev --constraint requirements.txt --output-file requirements-dev.txt
+
+.venv/runtime: requirements.txt pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --requirement requirements.txt
+	$(BIN)/pip install --quiet --no-deps --editable .
+	$(BIN)/python -m compileall -q src
+	touch $@
+
+.venv/dev: .venv/runtime requirements-dev.txt
+	$(BIN)/pip install --quiet --requirement requirements-dev.txt
+	touch $@

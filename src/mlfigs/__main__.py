@@ -1,0 +1,5 @@
+import sys
+
+from mlfigs.cli import main
+
+sys.exit(main())

@@ -1,0 +1,70 @@
+"""WebP and MP4, streamed from the GIF so that all three hold the same frames."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageSequence
+
+from mlfigs.presentation import Timing
+
+# With these, x264 writes the same bytes on every CPU.
+_REPEATABLE = "-threads 1 -sws_flags +bitexact+accurate_rnd -x264-params cpu-independent=1"
+_FOR_BROWSERS = (
+    "-vf scale=out_color_matrix=bt709 -colorspace bt709 -color_primaries bt709 "
+    "-color_trc iec61966-2-1 -movflags +faststart -fflags +bitexact"
+)
+
+
+def to_webp(gif: Path, target: Path, durations: Sequence[int], timing: Timing) -> None:
+    with Image.open(gif) as frames:
+        frames.save(
+            target,
+            "webp",
+            save_all=True,
+            duration=list(durations),
+            loop=0 if timing.loop else 1,
+            background=(255, 255, 255, 255),
+            lossless=True,
+            quality=30,
+            method=1,
+            kmin=0,
+            kmax=0,
+        )
+
+
+def to_mp4(gif: Path, target: Path, durations: Sequence[int], timing: Timing) -> None:
+    import imageio.v2 as imageio
+
+    # The hold is repeated frames, the very last one stretched to the GIF's exact length.
+    seconds = sum(durations) / 1000
+    count = max(int(seconds * timing.fps + 1e-6), len(durations))
+    stretch = f"setts=duration='if(eq(N,{count - 1}),round({seconds}/TB)-PTS,DURATION)'"
+    with Image.open(gif) as frames:
+        is_even = frames.width % 2 == frames.height % 2 == 0
+        with imageio.get_writer(
+            target,
+            format="FFMPEG",
+            fps=timing.fps,
+            quality=None,
+            macro_block_size=1,
+            # The usual chroma subsampling exists for even sizes only.
+            pixelformat="yuv420p" if is_even else "yuv444p",
+            ffmpeg_log_level="error",
+            output_params=[
+                *f"-crf 18 -preset veryfast -bf 0 {_REPEATABLE} {_FOR_BROWSERS}".split(),
+                *["-bsf:v", stretch],
+            ],
+        ) as video:
+            for frame in ImageSequence.Iterator(frames):
+                video.append_data(pixels := np.asarray(frame.convert("RGB")))
+            for _ in range(count - len(durations)):
+                video.append_data(pixels)
+    if not target.stat().st_size:
+        raise RuntimeError("ffmpeg wrote an empty file")
+
+
+TRANSCODERS: dict[str, Callable[[Path, Path, Sequence[int], Timing], None]] = {
+    "webp": to_webp,
+    "mp4": to_mp4,
+}

@@ -1,0 +1,1 @@
+"""From settings to resampled fits and the decomposition of their error."""

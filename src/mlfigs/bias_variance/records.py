@@ -1,0 +1,54 @@
+"""What the bias-variance steps hand to one another."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from numpy.typing import NDArray
+
+from mlfigs.arrays import Floats
+
+
+@dataclass(frozen=True)
+class TestSet:
+    __test__ = False  # Its name is not meant for pytest.
+
+    features: Floats  # (points, features)
+    truth: Floats  # f(x), or on real data the target, classes as indices
+    targets: Floats  # (repeats, points) noisy targets; empty on real data
+    names: list[str]  # Of the features and then the target; empty for generated data
+    classes: list[str]  # Empty for regression
+
+
+@dataclass(frozen=True)
+class TrainingSets:
+    features: Floats  # (pool, features)
+    targets: Floats  # (pool,)
+    rows: NDArray[Any]  # (repeats, size), indices into the pool
+    stream: list[Any]  # The random state that drawing the data left
+
+    def of_repeat(self, repeat: int) -> tuple[Floats, Floats]:
+        rows = self.rows[repeat]
+        return self.features[rows], self.targets[rows]
+
+
+@dataclass(frozen=True)
+class Fits:
+    predictions: Floats  # (repeats, test points)
+    stream: list[Any]  # With the shared stream, the state that these fits left
+
+
+@dataclass(frozen=True)
+class Decomposition:
+    """All that the pictures show: arrays are thinned to what a page can resolve."""
+
+    view: str  # What x is: "feature", "target" (several features) or "difficulty" (0-1 loss)
+    is_real: bool
+    names: list[str]  # Of the features and then the target
+    terms: list[dict[str, Any]]  # For each model, then each sweep value, as in metrics.json
+    x: Floats  # (points,)
+    truth: Floats  # (points,)
+    fits: NDArray[Any]  # (models, repeats, points)
+    training: Floats  # (repeats, shown points, 2); no points unless the view is "feature"
+    term_x: Floats  # (bins,)
+    term_curves: Floats  # (models, terms, bins): error, bias², variance and any noise
+    running: Floats  # (models, repeats): variance so far, or with 0-1 loss the error rate

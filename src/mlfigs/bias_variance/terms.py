@@ -1,0 +1,84 @@
+"""The terms of the error at each test point, their means, and the standard errors of those."""
+
+from typing import Any
+
+import numpy as np
+from numpy.random import RandomState
+
+from mlfigs.arrays import Floats, reported
+from mlfigs.bias_variance.records import TestSet
+
+_RESAMPLES = 400
+_BLOCK = 1024
+
+
+def squared_terms(
+    weights: Floats, predictions: Floats, truth: Floats, targets: Floats
+) -> dict[str, Floats]:
+    """Each term, (weightings, points), for rows of weights over the repeats."""
+    bias, variance = _moments(weights, predictions - truth)
+    if not len(targets):
+        return {"error": bias**2 + variance, "bias2": bias**2, "variance": variance}
+    offset, noise = _moments(weights, targets - truth)
+    # The mean over all pairs of target and prediction, without forming the pairs.
+    error = (bias - offset) ** 2 + variance + noise
+    return {"error": error, "bias2": bias**2, "variance": variance, "noise": noise}
+
+
+def zero_one_terms(weights: Floats, predictions: Floats, truth: Floats) -> dict[str, Floats]:
+    """Domingos's terms: variance adds errors where the vote is right, and else removes some."""
+    shape = (len(weights), len(truth))
+    most, winner = np.zeros(shape), np.zeros(shape)
+    for label in np.unique(predictions):
+        votes = weights @ (predictions == label)
+        winner[votes > most] = label  # A tie goes to the first class.
+        most = np.maximum(most, votes)
+    repeats = len(predictions)
+    error, variance = weights @ (predictions != truth) / repeats, 1 - most / repeats
+    bias = (winner != truth).astype(np.float64)
+    net_variance = np.where(bias, error - 1, variance)
+    return {"error": error, "bias": bias, "variance": variance, "net_variance": net_variance}
+
+
+def decompose(predictions: Floats, test: TestSet) -> tuple[dict[str, Any], dict[str, Floats]]:
+    """One model's entry in metrics.json, and its terms at each test point.
+
+    Standard errors come from resampling the repeats; the first weighting is the plain one.
+    """
+    repeats, points = predictions.shape
+    resampled = RandomState(0).multinomial(repeats, np.full(repeats, 1 / repeats), _RESAMPLES)
+    weights = np.vstack([np.ones(repeats), resampled])
+    means: dict[str, Floats] = {}
+    at_points: dict[str, Floats] = {}
+    for start in range(0, points, _BLOCK):
+        block = slice(start, start + _BLOCK)
+        found = (weights, predictions[:, block], test.truth[block])
+        terms = (
+            zero_one_terms(*found)
+            if test.classes
+            else squared_terms(*found, test.targets[:, block])
+        )
+        for name, values in terms.items():
+            means[name] = means.get(name, 0) + values.sum(axis=1) / points
+            at_points.setdefault(name, np.empty(points))[block] = values[0]
+
+    summed = ("bias", "net_variance") if test.classes else ("bias2", "variance", "noise")
+    residual = means["error"][0] - sum(means[name][0] for name in summed if name in means)
+    # What is left at the level of rounding differs between CPUs, and means nothing.
+    negligible = 1e-12 * means["error"][0] + 1e-24 * np.mean(test.truth**2)
+
+    def cleaned(value: float) -> float:
+        return reported(value) if abs(value) > negligible else 0.0
+
+    entry: dict[str, Any] = {name: cleaned(values[0]) for name, values in means.items()}
+    entry |= {"noise": entry.get("noise"), "residual": cleaned(residual)}
+    errors = {name: cleaned(values[1:].std(ddof=1)) for name, values in means.items()}
+    return entry | {"standard_error": errors | {"noise": errors.get("noise")}}, at_points
+
+
+def _moments(weights: Floats, values: Floats) -> tuple[Floats, Floats]:
+    """Weighted mean and variance over the repeats."""
+    centre = values.mean(axis=0)
+    deviations = values - centre
+    shift = weights @ deviations / len(values)
+    return centre + shift, np.maximum(weights @ deviations**2 / len(values) - shift**2, 0)

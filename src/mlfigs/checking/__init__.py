@@ -1,0 +1,1 @@
+"""Compare figures/ with a clean rebuild."""

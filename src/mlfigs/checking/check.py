@@ -1,0 +1,51 @@
+"""`mlfigs check`: a clean build in a temporary folder, held against figures/."""
+
+import os
+import tempfile
+from pathlib import Path
+
+from mlfigs.checking import report
+from mlfigs.checking.findings import Comparison
+from mlfigs.errors import EXIT_BAD_INPUT, listed
+from mlfigs.workflow.launch import EXIT_INTERRUPTED, launch
+from mlfigs.workflow.plan import Plan
+from mlfigs.workflow.store import Store
+
+_EXIT_DIFFERS = 1
+
+
+def check(config: Path, report_file: Path | None, verbose: bool) -> int:
+    with tempfile.TemporaryDirectory(prefix="mlfigs-check-") as aside:
+        status = launch(
+            Path(aside), {"config": str(config.absolute()), "aside": True}, ["render"], verbose
+        )
+        if status:
+            return status if status == EXIT_INTERRUPTED else EXIT_BAD_INPUT
+        store = Store.beside(Path(aside))
+        comparison = Comparison(config.parent / "figures", Plan.read(store.plan), store)
+
+    findings = comparison.findings
+    verdict = f"All {comparison.compared} files in figures/ are current."
+    if findings:
+        verdict = f"{len(findings)} files in figures/ are not current. Run `mlfigs build`."
+    for line in report.lines(findings):
+        print(line)
+    if comparison.strangers:
+        print(f"Not made by mlfigs, so not checked: {listed(comparison.strangers)}")
+    print(verdict)
+    if summary := os.environ.get("GITHUB_STEP_SUMMARY"):
+        with Path(summary).open("a", encoding="utf-8") as file:
+            file.write(report.markdown(verdict, findings))
+
+    own_store = Store.beside(config.parent)
+    usual_report = own_store.folder / "check.html"
+    usual_report.unlink(missing_ok=True)
+    if not findings:
+        return 0
+    if report_file is None:
+        own_store.create()
+        report_file = usual_report
+    report_file.parent.mkdir(parents=True, exist_ok=True)
+    report_file.write_bytes(report.page(verdict, findings))
+    print(f"Report: {report_file}")
+    return _EXIT_DIFFERS

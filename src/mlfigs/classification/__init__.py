@@ -1,0 +1,1 @@
+"""From settings to a dataset and the trajectory of its training."""

@@ -1,0 +1,97 @@
+"""Labelled points in the plane: generated, or read from the user's table."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.random import RandomState
+
+from mlfigs import limits
+from mlfigs.arrays import Floats, Ints, Mask, rounded
+from mlfigs.classification.records import Dataset
+from mlfigs.config.classification import Blobs, Generated, LabelledCsv, Moons, Rings, Spirals, Xor
+from mlfigs.inputs.table import read_table
+
+
+def blobs(data: Blobs, stream: RandomState) -> list[Floats]:
+    # The same draws as scikit-learn's make_blobs, without the seconds that importing it takes.
+    count = data.samples_per_class
+    return [np.array(center) + data.std * stream.randn(count, 2) for center in data.centers]
+
+
+def rings(data: Rings, stream: RandomState) -> list[Floats]:
+    from sklearn.datasets import make_circles
+
+    inner, outer = data.radii
+    points, labels = make_circles(
+        2 * data.samples_per_class,
+        shuffle=False,
+        noise=data.std / outer,
+        factor=inner / outer,
+        random_state=stream,
+    )
+    return [outer * points[labels == 1], outer * points[labels == 0]]
+
+
+def moons(data: Moons, stream: RandomState) -> list[Floats]:
+    from sklearn.datasets import make_moons
+
+    count = 2 * data.samples_per_class
+    points, labels = make_moons(count, shuffle=False, noise=data.std, random_state=stream)
+    return [points[labels == 0], points[labels == 1]]
+
+
+def xor(data: Xor, stream: RandomState) -> list[Floats]:
+    count = data.samples_per_class
+    sides = np.resize([1.0, -1.0], count)[:, None]
+    return [sides * corner + data.std * stream.randn(count, 2) for corner in ([1, 1], [-1, 1])]
+
+
+def spirals(data: Spirals, stream: RandomState) -> list[Floats]:
+    # Square roots space the points evenly along an arm.
+    radius = np.sqrt(np.linspace(0.02, 1, data.samples_per_class))
+    angles = [2 * np.pi * (data.turns * radius + arm / data.arms) for arm in range(data.arms)]
+    arms = [radius[:, None] * np.column_stack([np.cos(at), np.sin(at)]) for at in angles]
+    return [arm + data.std * stream.randn(*arm.shape) for arm in arms]
+
+
+# Each returns the points of class 0, class 1 and so on.
+GENERATORS: dict[type[Generated], Callable[[Any, RandomState], list[Floats]]] = {
+    Blobs: blobs,
+    Rings: rings,
+    Moons: moons,
+    Xor: xor,
+    Spirals: spirals,
+}
+
+
+def generate(data: Generated, seed: int) -> Dataset:
+    stream = RandomState(seed)
+    groups = GENERATORS[type(data)](data, stream)
+    labels = np.repeat(np.arange(len(groups)), data.samples_per_class)
+    return Dataset(
+        points=rounded(np.vstack(groups)),
+        labels=labels,
+        held_out=hold_out(labels, data.test_fraction, stream),
+        classes=[str(label) for label in range(len(groups))],
+        features=[],
+    )
+
+
+def from_table(data: LabelledCsv, content: bytes, seed: int) -> Dataset:
+    table = read_table(data.path, content, [*data.features, data.label], data.encoding)
+    points = table.numbers(data.features, data.decimal)
+    classes, indices = table.labels(data.label, data.classes)
+    limits.enforce("CLASSES", len(classes), "label")
+    labels = np.array(indices)
+    held_out = hold_out(labels, data.test_fraction, RandomState(seed))
+    return Dataset(points, labels, held_out, classes, list(data.features))
+
+
+def hold_out(labels: Ints, fraction: float, stream: RandomState) -> Mask:
+    """That share of each class, but at least one point, and never all of them."""
+    held_out = np.zeros(len(labels), dtype=bool)
+    for label in np.unique(labels) if fraction else []:
+        rows = stream.permutation(np.flatnonzero(labels == label))
+        held_out[rows[: min(max(round(fraction * len(rows)), 1), len(rows) - 1)]] = True
+    return held_out

@@ -1,0 +1,124 @@
+"""Logistic, softmax and multilayer models, as one stack of affine layers.
+
+Parameters are one flat vector: for each unit of each layer, its weights and then its bias.
+Points are columns, so inputs are (2, n) and scores (classes, n).
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from mlfigs.arrays import Floats, Ints, Mask
+from mlfigs.classification import portable
+
+Elementwise = Callable[[Floats], Floats]
+# Points go through in blocks whose products fit in the CPU's cache.
+_BLOCK_VALUES = 65_536
+
+
+class Activation(NamedTuple):
+    apply: Callable[[Floats, Elementwise], Floats]  # Of the input, given a tanh
+    slope: Elementwise  # Of the output
+
+
+ACTIVATIONS = {
+    "sigmoid": Activation(lambda z, tanh: 0.5 + 0.5 * tanh(0.5 * z), lambda h: h * (1 - h)),
+    "tanh": Activation(lambda z, tanh: tanh(z), lambda h: 1 - h * h),
+    "relu": Activation(lambda z, _: np.maximum(z, 0), np.sign),
+}
+
+
+class Evaluation(NamedTuple):
+    loss: float  # Cross-entropy, summed over the points
+    accuracy: float
+    gradient: Floats
+
+
+@dataclass(frozen=True)
+class Network:
+    sizes: list[int]  # Units in each layer, inputs first. A single output is a logistic model's.
+    activation: str = "tanh"
+
+    @property
+    def is_linear(self) -> bool:
+        return len(self.sizes) == 2
+
+    @property
+    def is_logistic(self) -> bool:
+        return self.sizes[-1] == 1
+
+    @cached_property
+    def is_weight(self) -> Mask:
+        """For each parameter: true for a weight, false for a bias."""
+        units = [np.tile(np.arange(ins + 1) < ins, outs) for ins, outs in pairwise(self.sizes)]
+        return np.concatenate(units)
+
+    def layers(self, parameters: Floats) -> list[Floats]:
+        """Views of the parameters, an (outputs, inputs + 1) matrix for each layer."""
+        layers, start = [], 0
+        for ins, outs in pairwise(self.sizes):
+            layers.append(parameters[start : start + outs * (ins + 1)].reshape(outs, ins + 1))
+            start += outs * (ins + 1)
+        return layers
+
+    def scores(self, parameters: Floats, inputs: Floats) -> Floats:
+        """Each class's logit, by the fastest arithmetic: for drawing, not for training."""
+        return self._forward(self.layers(parameters), inputs, np.matmul, np.tanh)[-1]
+
+    def evaluate(
+        self, parameters: Floats, inputs: Floats, labels: Ints, with_gradient: bool = True
+    ) -> Evaluation:
+        layers = self.layers(parameters)
+        gradient = np.zeros(len(parameters))
+        loss, correct = 0.0, 0
+        block = min(max(_BLOCK_VALUES // max(layer.size for layer in layers), 128), 8192)
+        for start in range(0, len(labels), block):
+            truth = labels[start : start + block]
+            *signals, scores = self._forward(
+                layers, inputs[:, start : start + block], portable.matmul, portable.tanh
+            )
+            is_true = truth == np.arange(len(scores))[:, None]
+            correct += int(np.count_nonzero(scores.argmax(axis=0) == truth))
+            # From logits, so that a confident mistake costs its margin, not infinity.
+            scores -= scores.max(axis=0)
+            odds = portable.exp(scores)
+            total = odds.sum(axis=0)
+            loss += np.log(total).sum() - (scores * is_true).sum()
+            if with_gradient:
+                error = (odds / total - is_true)[-self.sizes[-1] :]
+                self._add_gradient(self.layers(gradient), layers, signals, error)
+        return Evaluation(float(loss), correct / len(labels), gradient)
+
+    def _forward(
+        self,
+        layers: list[Floats],
+        inputs: Floats,
+        matmul: Callable[[Floats, Floats], Floats],
+        tanh: Elementwise,
+    ) -> list[Floats]:
+        """The input of each layer, and then the scores."""
+        signals = [inputs]
+        for depth, layer in enumerate(layers, 1):
+            summed = matmul(layer[:, :-1], signals[-1])
+            summed += layer[:, -1:]
+            is_hidden = depth < len(layers)
+            signals.append(
+                ACTIVATIONS[self.activation].apply(summed, tanh) if is_hidden else summed
+            )
+        if self.is_logistic:  # sigmoid(z) is the softmax of (0, z).
+            signals[-1] = np.concatenate([np.zeros_like(signals[-1]), signals[-1]])
+        return signals
+
+    def _add_gradient(
+        self, gradients: list[Floats], layers: list[Floats], signals: list[Floats], error: Floats
+    ) -> None:
+        for depth in reversed(range(len(layers))):
+            gradients[depth][:, :-1] += portable.row_products(error, signals[depth])
+            gradients[depth][:, -1] += error.sum(axis=1)
+            if depth:
+                error = portable.matmul(layers[depth][:, :-1].T, error)
+                error *= ACTIVATIONS[self.activation].slope(signals[depth])

@@ -1,0 +1,66 @@
+"""The text of points.csv and history.csv, and the numbers of metrics.json."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from mlfigs.arrays import DIGITS, reported
+from mlfigs.classification.records import Dataset, Trajectory
+from mlfigs.inputs.numbers import cell_number
+
+
+def points_csv(dataset: Dataset) -> Iterator[str]:
+    cells = [_text_cell(name) for name in dataset.classes]
+    splits = [",train", ",test"] if dataset.held_out.any() else [""]
+    yield "x1,x2,label" + ",split" * (len(splits) > 1) + "\n"
+    columns = (*(dataset.points.T + 0.0), dataset.labels, dataset.held_out)
+    for x1, x2, label, held_out in zip(*(column.tolist() for column in columns), strict=True):
+        yield f"{x1:{DIGITS}},{x2:{DIGITS}},{cells[label]}{splits[held_out]}\n"
+
+
+def history_csv(trajectory: Trajectory) -> Iterator[str]:
+    columns = {"loss": trajectory.loss, "accuracy": trajectory.accuracy}
+    if trajectory.network.is_linear:
+        units = [""] if trajectory.network.is_logistic else range(trajectory.sizes[-1])
+        names = [f"{name}_{unit}".rstrip("_") for unit in units for name in ("w1", "w2", "b")]
+        columns |= dict(zip(names, trajectory.parameters.T, strict=True))
+    if len(trajectory.test_loss):
+        columns |= {"test_loss": trajectory.test_loss, "test_accuracy": trajectory.test_accuracy}
+    yield ",".join(["iteration", *columns]) + "\n"
+    line = "%d" + f",%{DIGITS}" * len(columns) + "\n"
+    for iteration, row in enumerate(np.column_stack(list(columns.values())) + 0.0):
+        yield line % (iteration, *row.tolist())
+
+
+def metrics(dataset: Dataset, trajectory: Trajectory) -> dict[str, Any]:
+    numbers = {
+        "initial_loss": trajectory.loss[0],
+        "loss": trajectory.loss[-1],
+        "accuracy": trajectory.accuracy[-1],
+    }
+    if len(trajectory.test_loss):
+        numbers["test_loss"] = trajectory.test_loss[-1]
+        numbers["test_accuracy"] = trajectory.test_accuracy[-1]
+    network = trajectory.network
+    if network.is_linear:
+        units = network.layers(trajectory.parameters[-1])[0]
+        # W multiplies a row of features from the right: (2,) or (2, classes).
+        by_input = units[0] if network.is_logistic else units.T
+        numbers |= {"W": by_input[:2], "b": by_input[2]}
+    return {name: reported(value) for name, value in numbers.items()} | {
+        "iterations": trajectory.iterations,
+        "points": len(dataset.labels),
+        "classes": dataset.classes,
+    }
+
+
+def _text_cell(text: str) -> str:
+    """A CSV cell that no spreadsheet runs as a formula."""
+    if (
+        text.startswith(("=", "+", "-", "@", "＝", "＋", "－", "＠"))
+        and cell_number(text, ".") is None
+    ):
+        text = "'" + text
+    # Semicolons separate cells where commas are decimal marks.
+    return '"' + text.replace('"', '""') + '"' if set(text) & set('",;') else text

@@ -1,0 +1,1 @@
+"""From the text of config.yaml to validated settings."""

@@ -1,0 +1,172 @@
+"""Settings of bias-variance figures."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field, ValidationError
+
+from mlfigs import limits
+from mlfigs.config import catalogue
+from mlfigs.config.estimators import (
+    Estimator,
+    Parameter,
+    Spec,
+    final_step,
+    members,
+    parse_value,
+    with_parameter,
+)
+from mlfigs.config.fields import (
+    CsvFile,
+    Keyword,
+    Name,
+    Number,
+    Section,
+    Seed,
+    Spread,
+    kind_defaults_to,
+    shown,
+)
+from mlfigs.config.style import Playback, Style, check_names, switchable
+from mlfigs.errors import InputError, suggestion
+
+Repeats = Annotated[int, Number(2, limits.REPEATS, whole=True)]
+Size = Annotated[int, Number(2, limits.POINTS, whole=True)]
+
+
+class Truth(Section):
+    """A known function of x, uniform on [−5, 5), with Gaussian noise."""
+
+    kind: Literal["two_bumps", "sine", "step"] = "two_bumps"
+    n_train: Size = 50
+    """Points in each training set."""
+    n_test: Size = 1000
+    """Points in the one test set."""
+    n_repeat: Repeats = 50
+    """The number of training sets, and of noisy targets at each test point."""
+    noise: Spread = 0.1
+    """The standard deviation of the noise."""
+
+    def check(self) -> None:
+        limits.enforce("RESAMPLED_VALUES", self.n_repeat * self.n_train, "n_train")
+        limits.enforce("RESAMPLED_VALUES", self.n_repeat * self.n_test, "n_test")
+
+
+class ResampledCsv(CsvFile):
+    """Your own data: bootstrap samples, judged on a held-out split."""
+
+    features: Annotated[
+        list[Name],
+        Field(min_length=1),
+        BeforeValidator(lambda names: [names] if isinstance(names, str) else names),
+    ]
+    """Any number of numeric columns."""
+    target: Name
+    """The column to predict: numbers, or labels with `loss: zero_one`."""
+    n_repeat: Repeats = 200
+    """The number of bootstrap samples."""
+    test_fraction: Annotated[float, Number(0, 0.9, above=True)] = 0.3
+    """The share of rows that is held out."""
+
+    def check(self) -> None:
+        self.check_columns([*self.features, self.target])
+
+
+Data = Annotated[Truth | ResampledCsv, Field(discriminator="kind"), kind_defaults_to("two_bumps")]
+
+
+class Sweep(Section):
+    """One model's terms as one setting varies, in `sweep.png`."""
+
+    model: Name | None = None
+    """A key of `models`. Left out, the first."""
+    param: Name
+    """A `set_params` name, such as `polynomialfeatures__degree`, or `n_train`."""
+    values: Annotated[list[Parameter], Field(min_length=2, max_length=limits.SWEEP_VALUES)]
+    """Numbers, words or `null`."""
+
+    def check(self) -> None:
+        for at, value in enumerate(self.values):
+            if repr(value) in map(repr, self.values[:at]):
+                raise InputError(f"{shown(value)} is given twice", "values", at)
+            if self.param == "n_train" and not (type(value) is int and value >= 2):
+                raise InputError(f"must be a whole number from 2, not {shown(value)}", "values", at)
+
+
+class ResamplingAnimation(Playback):
+    """`animation: false` leaves only the stills."""
+
+    fps: Annotated[float, Number(0.1, 50, why="a GIF cannot play faster")] = 5.0
+    """Frames a second."""
+
+
+def _tree_and_bagging(earlier_keys: dict[str, Any]) -> dict[str, Spec]:
+    task = "Classifier" if earlier_keys.get("loss") == "zero_one" else "Regressor"
+    tree = {"class": f"DecisionTree{task}"}
+    return {"Tree": tree, "Bagging(Tree)": {"class": f"Bagging{task}", "estimator": tree}}
+
+
+class BiasVariance(Section):
+    """Models fitted to many training sets, and their error split into its terms."""
+
+    seed: Seed = 0
+    """Decides the data and the fits of this figure alone."""
+    random_stream: Annotated[Literal["independent", "shared"], Keyword] = "independent"
+    """`shared` fits the models in turn from one stream, on one core, as the article did."""
+    data: Data = Field(default_factory=Truth)
+    loss: Annotated[Literal["squared", "zero_one"], Keyword] = "squared"
+    """`zero_one` is for classifiers, on a CSV file."""
+    models: Annotated[dict[Name, Estimator], Field(min_length=1, max_length=6)] = Field(
+        default_factory=_tree_and_bagging
+    )
+    """By name: a scikit-learn `class` and its parameters. Left out, a tree and its bagging."""
+    sweep: Sweep | None = None
+    repeats_per_job: Annotated[int, Number(1, limits.REPEATS, whole=True)] = 250
+    """Training sets in one Snakemake job. Lower it to spread slow fits over a cluster."""
+    animation: Annotated[ResamplingAnimation | None, switchable(ResamplingAnimation)] = Field(
+        default_factory=ResamplingAnimation
+    )
+    style: Style = Field(default_factory=Style)
+
+    @property
+    def swept_model(self) -> str:
+        return (self.sweep and self.sweep.model) or next(iter(self.models))
+
+    def swept(self) -> list[tuple[Spec, int | None]]:
+        """For each sweep value, the estimator and the size of its training sets, if that varies."""
+        if self.sweep is None:
+            return []
+        base = self.models[self.swept_model]
+        if self.sweep.param == "n_train":
+            return [(base, size) for size in self.sweep.values]
+        try:
+            changed = [with_parameter(base, self.sweep.param, value) for value in self.sweep.values]
+            return [(parse_value(spec), None) for spec in changed]
+        except InputError as error:
+            raise InputError(error.message, "sweep", "param") from None
+        except ValidationError as error:
+            raise InputError(error.errors()[0]["msg"], "sweep", "values") from None
+
+    def check(self) -> None:
+        if self.loss == "zero_one" and isinstance(self.data, Truth):
+            message = f"zero_one needs labels from a CSV file, but {self.data.kind} is a curve"
+            raise InputError(message, "loss")
+        for name, spec in self.models.items():
+            self._check_role(name, final_step(spec)[1]["class"])
+        if self.swept_model not in self.models:
+            hint = suggestion(self.swept_model, self.models)
+            raise InputError(f"no model has this name; {hint}", "sweep", "model")
+        check_names(self.style, list(self.models))
+        swept = self.swept()
+        for _, size in swept:
+            limits.enforce("RESAMPLED_VALUES", self.data.n_repeat * (size or 0), "sweep", "values")
+        specs = [*self.models.values(), *(spec for spec, _ in swept)]
+        limits.enforce("FITS", self.data.n_repeat * sum(map(members, specs)), "data", "n_repeat")
+
+    def _check_role(self, name: str, estimator: str) -> None:
+        entry = catalogue.look_up(estimator, [])
+        wrong, loss = (
+            ("classifier", "zero_one") if self.loss == "squared" else ("regressor", "squared")
+        )
+        if entry and entry["role"] == wrong:
+            message = f"{estimator} is a {wrong}; it needs `loss: {loss}`"
+            raise InputError(message, "models", name)

@@ -1,0 +1,124 @@
+"""Config files and overrides in; settings, or every problem at once, out."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from mlfigs.config import document
+from mlfigs.config.root import SECTIONS, Config, naming_faults, size_faults
+from mlfigs.errors import InputError, Key, dotted, located
+from mlfigs.inputs.files import decode, read_bytes
+
+_MOST_PROBLEMS = 50
+
+
+@dataclass(frozen=True)
+class Loaded:
+    config: Config
+    places: dict[str, str]
+    """`file:line` for each key path that was written."""
+
+
+def load(files: Sequence[Path], overrides: Mapping[str, Any], origin: str = "--config") -> Loaded:
+    """Merge the files in order, then the overrides, whose errors are reported at `origin`."""
+    data: dict[str, Any] = {}
+    places = {"": origin}
+    faults: list[tuple[Key, str]] = []
+    for path in files:
+        parsed = document.parse(str(path), _read(path))
+        data = _merged(data, parsed.data)
+        places |= parsed.places
+        faults += parsed.faults
+    overrides = _as_typed(overrides)
+    data = _merged(data, overrides)
+    for key in _keys(overrides, ()):
+        if dotted(key) not in places or not isinstance(_at(overrides, key), dict):
+            places[dotted(key)] = origin
+    data = {key: value for key, value in data.items() if not key.startswith("x-")}
+    if "__use_yte__" in data:
+        del data["__use_yte__"]
+        faults.append((("__use_yte__",), "templates run code, so they are refused; delete this"))
+
+    faults += naming_faults(data)
+    try:
+        config = Config.model_validate(data)
+    except ValidationError as error:
+        explained = {key for key, _ in faults}
+        found = ((_as_written(fault["loc"], data), fault["msg"]) for fault in error.errors())
+        faults += [(key, message) for key, message in found if key not in explained]
+    else:
+        faults = faults or list(size_faults(config))
+    if faults:
+        raise problems(faults, places)
+    return Loaded(config, places)
+
+
+def problems(faults: Sequence[tuple[Key, str]], places: Mapping[str, str]) -> InputError:
+    """One error with a line for each fault, in the order of the file."""
+    order = {place: number for number, place in enumerate(sorted(places.values(), key=_line))}
+    lines = list(dict.fromkeys(located(message, key, places) for key, message in faults))
+    lines.sort(key=lambda line: order.get(line.partition(": ")[0], 0))
+    if len(lines) > _MOST_PROBLEMS:
+        lines[_MOST_PROBLEMS:] = [f"and {len(lines) - _MOST_PROBLEMS:,} more"]
+    return InputError("\n".join(lines))
+
+
+def _line(place: str) -> int:
+    number = place.rpartition(":")[2]
+    return int(number) if number.isdecimal() else 0
+
+
+def _read(path: Path) -> str:
+    try:
+        return decode(read_bytes(path, "CONFIG_BYTES"))
+    except InputError as error:
+        if not path.exists():
+            raise InputError(f"{error}; `mlfigs init` writes one to start from") from None
+        raise InputError(f"{path}: {error}") from None
+
+
+def _merged(base: dict[str, Any], update: Mapping[str, Any]) -> dict[str, Any]:
+    merged = dict(base)
+    for key, value in update.items():
+        both = isinstance(value, dict) and isinstance(base.get(key), dict)
+        merged[key] = _merged(base[key], value) if both else value
+    return merged
+
+
+def _as_typed(value: Any) -> Any:
+    """Python values as the text that a file would hold."""
+    if isinstance(value, Mapping):
+        return {str(key): _as_typed(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_as_typed(item) for item in value]
+    return None if value in (None, "null") else str(value)
+
+
+def _keys(data: Any, key: Key) -> Iterator[Key]:
+    for name, value in data.items() if isinstance(data, dict) else []:
+        yield (*key, name)
+        yield from _keys(value, (*key, name))
+
+
+def _at(data: Any, key: Key) -> Any:
+    for part in key:
+        data = data[part]
+    return data
+
+
+def _as_written(location: Key, data: Any) -> Key:
+    """A pydantic location without the parts that name a union's member or a filled-in language."""
+    if len(location) > 3 and location[0] in SECTIONS and location[2] == "data":
+        location = location[:3] + location[4:]
+    key: list[str | int] = []
+    for part in location:
+        if part == "[key]" or not isinstance(data, dict | list):
+            break
+        if isinstance(data, list) and not (isinstance(part, int) and part < len(data)):
+            continue
+        key.append(part)
+        data = data[part] if isinstance(data, list) else data.get(part, {})  # type: ignore[index]
+    return tuple(key)

@@ -1,0 +1,53 @@
+"""The largest jobs that mlfigs accepts, each well above real use."""
+
+from mlfigs.errors import InputError
+
+CONFIG_BYTES = 200_000
+CONFIG_VALUES = 100_000
+FIGURES = 500
+TEXT_LENGTH = 400
+DATA_BYTES = 100_000_000
+MAGNITUDE = 10**15
+POINTS = 1_000_000
+CLASSES = 12
+ITERATIONS = 1_000_000
+SNAPSHOT_VALUES = 50_000_000
+TRAINING_WORK = 200_000_000_000
+SIDE_PIXELS = 4_000
+FRAMES = 20_000
+ANIMATION_PIXELS = 10_000_000_000
+REPEATS = 10_000
+RESAMPLED_VALUES = 20_000_000
+SWEEP_VALUES = 100
+ENSEMBLE_SIZE = 10_000
+FITS = 5_000_000
+
+# What each limit counts, for messages and for the manual.
+MEANINGS = {
+    "CONFIG_BYTES": "bytes in a config",
+    "CONFIG_VALUES": "values in a config, with its aliases expanded",
+    "FIGURES": "figures in a config",
+    "TEXT_LENGTH": "characters in a title, label or name",
+    "DATA_BYTES": "bytes in a data or font file",
+    "MAGNITUDE": "size of a number in the data",
+    "POINTS": "points, or rows of a data file",
+    "CLASSES": "classes in a classification figure",
+    "ITERATIONS": "iterations",
+    "SNAPSHOT_VALUES": "iterations × parameters",
+    "TRAINING_WORK": "iterations × parameters × points",
+    "SIDE_PIXELS": "pixels of width or height",
+    "FRAMES": "frames in an animation",
+    "ANIMATION_PIXELS": "frames × width × height",
+    "REPEATS": "n_repeat",
+    "RESAMPLED_VALUES": "n_repeat × training points, or n_repeat × test points",
+    "SWEEP_VALUES": "values in a sweep",
+    "ENSEMBLE_SIZE": "n_estimators",
+    "FITS": "n_repeat × models and sweep values × n_estimators",
+}
+
+
+def enforce(name: str, amount: float, *key: str | int) -> None:
+    """Refuse an amount that is past the limit of that name."""
+    limit = globals()[name]
+    if amount > limit:
+        raise InputError(f"{MEANINGS[name]}: {amount:,.0f} is over the limit of {limit:,}", *key)

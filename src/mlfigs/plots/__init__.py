@@ -1,0 +1,1 @@
+"""From datasets, trajectories and decompositions to laid-out pictures."""

@@ -1,0 +1,106 @@
+"""An axis: its range, and ticks that fit the room it is given."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from itertools import count
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mlfigs.words import fixed
+
+Ticks = dict[float, str]
+
+
+@dataclass(frozen=True, eq=False)
+class Axis:
+    """Neighbouring panels that hold the very same Axis share its ticks and label."""
+
+    low: float
+    high: float
+    label: str = ""
+    log: bool = False
+    whole: bool = False
+    marks: Ticks | None = None  # The only places where ticks may stand
+
+    def share(self, value: float) -> float:
+        """How far along the axis a value lies, from 0 to 1."""
+        low, high, at = (math.log(v) if self.log else v for v in (self.low, self.high, value))
+        return (at - low) / (high - low)
+
+    def widened(self, span: float) -> "Axis":
+        extra = max(span - (self.high - self.low), 0) / 2
+        return replace(self, low=self.low - extra, high=self.high + extra)
+
+    def ticks(self, length: float, room: Callable[[str], float]) -> Ticks:
+        """The densest round ticks whose labels each get the room that they need."""
+        fitting: Ticks = {}
+        for ticks in self._candidates():
+            places = np.array([length * self.share(value) for value in ticks])
+            needs = np.array([room(label) for label in ticks.values()])
+            if (np.abs(np.diff(places)) >= (needs[1:] + needs[:-1]) / 2).all():
+                return ticks or fitting
+            fitting = dict(list(ticks.items())[:1])
+        return fitting
+
+    def _candidates(self) -> Iterator[Ticks]:
+        if self.marks is not None:
+            marks = list(self.marks.items())
+            yield from (dict(marks[::stride]) for stride in range(1, len(marks) + 1))
+        elif self.log and self.high > 8 * self.low:
+            decades = range(math.floor(math.log10(self.low)), math.ceil(math.log10(self.high)) + 1)
+            patterns = [((1, 2, 5), 1), ((1, 3), 1)] if len(decades) < 5 else []
+            for multiples, stride in patterns + [
+                ((1,), stride) for stride in range(1, len(decades))
+            ]:
+                values = [
+                    m * 10.0**power for power in decades if power % stride == 0 for m in multiples
+                ]
+                yield {v: _compact(v, v) for v in values if self.low <= v <= self.high}
+        else:
+            span = self.high - self.low
+            for power in count(math.floor(math.log10(span / 9))):
+                for step in (multiple * 10.0**power for multiple in (1, 2, 5)):
+                    if span / step <= 9 and (step >= 1 or not self.whole):
+                        yield _evenly(self.low, self.high, step)
+
+
+def fitted(values: ArrayLike, label: str = "", margin: float = 0.06) -> Axis:
+    low, high = float(np.min(values)), float(np.max(values))
+    pad = margin * (high - low)
+    if high - low <= max(1e-9 * abs(high), 1e-60):
+        pad = 0.1 * abs(high) if abs(high) > 1e-50 else 1.0
+    return Axis(low - pad, high + pad, label)
+
+
+def magnitudes(values: ArrayLike, label: str, log: bool, decades: int = 6) -> Axis:
+    """An axis for losses and errors: from zero, or logarithmic over at most so many decades."""
+    values = np.asarray(values)
+    high = float(values.max()) if values.max() > 1e-60 else 1.0
+    if not log:
+        return Axis(0, 1.06 * high, label)
+    low = max(float(values[values > 0].min(initial=high)), high / 10**decades)
+    pad = max((high / low) ** 0.06, 1.1)
+    return Axis(low / pad, high * pad**1.5, label, log=True)
+
+
+def limited(axis: Axis, limits: list[float] | None) -> Axis:
+    return replace(axis, low=limits[0], high=limits[1]) if limits else axis
+
+
+def _evenly(low: float, high: float, step: float) -> Ticks:
+    multiples = range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)
+    largest = max(abs(low), abs(high))
+    return {k * step: _compact(k * step, step, largest) for k in multiples}
+
+
+def _compact(value: float, step: float, largest: float | None = None) -> str:
+    """With the digits that the step needs, and an exponent only where that is much shorter."""
+    last_digit = math.floor(math.log10(step) + 1e-9)
+    largest = largest or value
+    if value and ((last_digit >= 5 and largest >= 2e6) or largest < 1e-4):
+        digits = max(math.floor(math.log10(abs(value)) + 1e-9) - last_digit, 0)
+        mantissa, exponent = f"{value:.{digits}e}".split("e")
+        return f"{mantissa}e{int(exponent)}".replace("-", "−")
+    return fixed(value, max(-last_digit, 0) if value else 0)

@@ -1,0 +1,80 @@
+"""Labelled points: a colour and a marker for each class, hollow where held out."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from mlfigs.arrays import Floats, Ints, Mask
+from mlfigs.plots.panels import FOREGROUND
+from mlfigs.plots.theme import MARKER_SCALES, MARKERS, Ink, Theme, mix
+
+LEGEND_MARKER_SIZE = 10.5
+# More than this, and vector formats hold the points as a picture.
+_RASTERISE_ABOVE = 1500
+# More mistakes than this, and rings around them would hide the data.
+_MOST_RINGS = 150
+
+
+def marker_size(axes: Axes, count: int) -> float:
+    """In points: as large as the panel and the crowd allow."""
+    area = axes.bbox.width * axes.bbox.height * (72 / axes.figure.dpi) ** 2
+    return float(np.clip(min(0.36 * (area / count) ** 0.5, 2.6 + area**0.5 / 55), 1.5, 10.0))
+
+
+def point_style(theme: Theme, label: int, size: float, hollow: bool = False) -> dict[str, Any]:
+    colour, marker = theme.classes[label], MARKERS[label]
+    return {
+        "linestyle": "none",
+        "marker": marker,
+        "markersize": size * MARKER_SCALES.get(marker, 1.12) * (0.85 if hollow else 1.0),
+        "markerfacecolor": theme.paper if hollow else colour,
+        "markeredgecolor": colour if hollow else theme.paper,
+        "markeredgewidth": 0.15 * size if hollow else 0.075 * size if size > 4 else 0.0,
+    }
+
+
+def mistake_style(theme: Theme, count: int, size: float, label: int = 0) -> dict[str, Any]:
+    if count > _MOST_RINGS:
+        darker = mix(theme.ink, theme.classes[label], 0.6)
+        return point_style(theme, label, size) | {"markerfacecolor": darker}
+    return {
+        "linestyle": "none",
+        "marker": "o",
+        "markersize": 1.35 * size + 3,
+        "markerfacecolor": "none",
+        "markeredgecolor": theme.ink,
+        "markeredgewidth": 0.6 + 0.07 * size,
+    }
+
+
+def draw_points(
+    axes: Axes,
+    theme: Theme,
+    points: Floats,
+    labels: Ints,
+    held_out: Mask,
+    wrong: Mask | None = None,
+) -> None:
+    size = marker_size(axes, len(points))
+    common: Ink = {"zorder": FOREGROUND, "rasterized": len(points) > _RASTERISE_ABOVE}
+    groups = [
+        (int(label), hollow, points[(labels == label) & (held_out == hollow)])
+        for hollow in (True, False)
+        for label in np.unique(labels)
+    ]
+    # In a crowd the classes take turns, or the last one drawn would seem to own every overlap.
+    turns = min(1 + len(points) // 400, 12)
+    for turn in range(turns):
+        for label, hollow, members in groups:
+            if len(members) > turn:
+                axes.plot(
+                    *members[turn::turns].T, **point_style(theme, label, size, hollow), **common
+                )
+    if wrong is not None:
+        count = int(wrong.sum())
+        # Rings go under the points, so that they hide no neighbour.
+        common["zorder"] += 0 if count > _MOST_RINGS else -1
+        for label in np.unique(labels[wrong]):
+            style = mistake_style(theme, count, size, label)
+            axes.plot(*points[wrong & (labels == label)].T, **style, **common)

@@ -1,0 +1,174 @@
+"""The panels, legends and readouts of one training run, or of several in step.
+
+Stills and animations are both put together from these, so they cannot disagree.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from mlfigs.arrays import Floats, Ints, Mask
+from mlfigs.classification.records import Dataset, Landscape, Trajectory
+from mlfigs.errors import InputError, suggestion
+from mlfigs.plots import flow
+from mlfigs.plots.axis import Axis, fitted, limited
+from mlfigs.plots.flow import Item
+from mlfigs.plots.panels import FOREGROUND, Panel
+from mlfigs.plots.points import LEGEND_MARKER_SIZE, draw_points, mistake_style, point_style
+from mlfigs.plots.regions import Scorer, draw_regions
+from mlfigs.plots.theme import theme_for
+from mlfigs.presentation import Look
+from mlfigs.words import literal
+
+
+@dataclass(frozen=True)
+class Run:
+    name: str
+    dataset: Dataset
+    trajectory: Trajectory
+    landscape: Landscape | None = None
+
+    def step(self, iteration: int) -> int:
+        """A run that is shorter than its neighbours rests at its end."""
+        return min(iteration, self.trajectory.iterations)
+
+    def scorer(self, iteration: int) -> Scorer:
+        return partial(
+            self.trajectory.network.scores, self.trajectory.parameters[self.step(iteration)]
+        )
+
+    @cached_property
+    def wrong(self) -> Mask:
+        """Which points the trained model gets wrong."""
+        score, points = self.scorer(self.trajectory.iterations), self.dataset.points
+        blocks = np.array_split(points, 1 + len(points) // 20_000)
+        return (
+            np.concatenate([score(block.T).argmax(axis=0) for block in blocks])
+            != self.dataset.labels
+        )
+
+
+class Plane:
+    """The plane that the runs' points lie in: its axes, its classes and their colours."""
+
+    def __init__(self, runs: Sequence[Run], look: Look) -> None:
+        self.runs, self.look, self.theme = runs, look, theme_for(look)
+        datasets = [run.dataset for run in runs]
+        self.classes = list(dict.fromkeys(name for data in datasets for name in data.classes))
+        if len(self.classes) > len(self.theme.classes):
+            raise InputError(
+                f"these runs have {len(self.classes)} classes in all, over the limit of 12", "of"
+            )
+        self.is_generated = not any(data.features for data in datasets)
+        features = next((data.features for data in datasets if data.features), ["x₁", "x₂"])
+        points = np.vstack([data.points for data in datasets])
+        self.x = limited(fitted(points[:, 0], look.xlabel or literal(features[0])), look.xlim)
+        self.y = limited(fitted(points[:, 1], look.ylabel or literal(features[1])), look.ylim)
+        self.same_scale = self.is_generated and not (look.xlim or look.ylim)
+
+    def aspect(self, lowest: float, highest: float) -> float:
+        """The panel shape, within these bounds, that suits the data."""
+        natural = (
+            (self.y.high - self.y.low) / (self.x.high - self.x.low) if self.same_scale else 0.72
+        )
+        return float(np.clip(natural, lowest, highest))
+
+    def colours(self, run: Run) -> list[int]:
+        """For each of a run's classes, its place in the theme's colours."""
+        return [self.classes.index(name) for name in run.dataset.classes]
+
+    def panel(
+        self,
+        run: Run,
+        under: Callable[[Axes], None] | None = None,
+        mark_wrong: bool = False,
+        **layout: Any,
+    ) -> Panel:
+        def draw(axes: Axes) -> None:
+            if under:
+                under(axes)
+            data = run.dataset
+            labels: Ints = np.array(self.colours(run))[data.labels]
+            draw_points(
+                axes,
+                self.theme,
+                data.points,
+                labels,
+                data.held_out,
+                run.wrong if mark_wrong else None,
+            )
+            if self._shows_origin(run):
+                axes.plot(0, 0, zorder=FOREGROUND + 1, **self._origin_style)
+
+        return Panel(self.x, self.y, draw, same_scale=self.same_scale, is_map=True, **layout)
+
+    def regions(
+        self, run: Run, iteration: int, with_confidence: bool = False
+    ) -> Callable[[Axes], None]:
+        return lambda axes: draw_regions(
+            axes, self.theme, run.scorer(iteration), self.colours(run), with_confidence
+        )
+
+    def legend(self) -> list[Item]:
+        look, theme = self.look, self.theme
+        items: list[Item] = [
+            [
+                flow.marker(**point_style(theme, at, LEGEND_MARKER_SIZE)),
+                look.class_name(at, name, self.is_generated),
+            ]
+            for at, name in enumerate(self.classes)
+        ]
+        if any(run.dataset.held_out.any() for run in self.runs):
+            hollow = point_style(theme, 0, LEGEND_MARKER_SIZE, hollow=True)
+            items.append(
+                [flow.marker(**hollow | {"markeredgecolor": theme.muted}), look.say("test_points")]
+            )
+        if any(map(self._shows_origin, self.runs)):
+            items.append([flow.marker(**self._origin_style), look.say("origin")])
+        return items
+
+    def mistakes_key(self) -> list[Item]:
+        counts = [int(run.wrong.sum()) for run in self.runs]
+        swatch = flow.marker(**mistake_style(self.theme, max(counts), 8.0))
+        text = self.look.say("misclassified", count=" / ".join(f"{count:,}" for count in counts))
+        return [[swatch, text]] if any(counts) else []
+
+    def check_class_names(self) -> None:
+        """Refuse names that are meant for classes which the data does not have."""
+        known = [*self.classes, *(f"#{at}" for at in range(len(self.classes)))]
+        for key in self.look.class_names.keys() - set(known):
+            if key.startswith("#"):
+                raise InputError(
+                    f"the data has only {len(self.classes)} classes", "style", "class_names"
+                )
+            hint = suggestion(key, self.classes)
+            raise InputError(f"no class has this label; {hint}", "style", "class_names", key)
+
+    def _shows_origin(self, run: Run) -> bool:
+        """Without a bias the boundary is pinned there, which is the point of such a figure."""
+        return not run.trajectory.bias and all(_holds_zero(axis) for axis in (self.x, self.y))
+
+    @property
+    def _origin_style(self) -> dict[str, Any]:
+        return {"linestyle": "none", "marker": "+", "ms": 12, "mew": 1.8, "color": self.theme.ink}
+
+
+def _holds_zero(axis: Axis) -> bool:
+    return axis.low < 0 < axis.high
+
+
+def thinned(values: Floats, most: int = 1200) -> Ints:
+    """Iterations that draw the same line as all of them: each stretch's lowest and highest."""
+    if len(values) <= most:
+        return np.arange(len(values))
+    stretch = -(-len(values) // (most // 2))
+    padded = np.pad(values, (0, -len(values) % stretch), mode="edge").reshape(-1, stretch)
+    starts = np.arange(len(padded)) * stretch
+    ends = [0, len(values) - 1]
+    return np.unique(
+        np.concatenate([starts + padded.argmin(axis=1), starts + padded.argmax(axis=1), ends])
+    )

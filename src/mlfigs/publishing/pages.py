@@ -1,0 +1,21 @@
+"""HTML from the templates, with escaping on."""
+
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from mlfigs.words import file_size, split_maths
+
+
+def render_page(template: str, **values: Any) -> bytes:
+    environment = Environment(
+        loader=PackageLoader("mlfigs.publishing"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters["file_size"] = file_size
+    environment.filters["as_typed"] = lambda text: "".join(piece for piece, _ in split_maths(text))
+    return environment.get_template(template).render(values).encode()

@@ -1,0 +1,45 @@
+"""snippet.md: a figure as Markdown, ready to paste into a post."""
+
+import re
+from collections.abc import Collection
+from urllib.parse import quote
+
+from mlfigs.presentation import variant_suffix
+from mlfigs.publishing.prose import Prose, Table
+from mlfigs.words import split_maths
+
+# Best first: what the most platforms show in place.
+FORMATS = ("png", "gif", "webp", "svg", "mp4", "pdf")
+_ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
+
+
+def snippet(
+    name: str, prose: Prose, files: Collection[str], language: str, theme: str, url_prefix: str
+) -> str:
+    folder = quote(url_prefix.rstrip("/") + "/" * bool(url_prefix), safe="/:%@") + quote(name)
+    blocks = []
+    for picture, alt in prose.alts.items():
+        stem = picture + variant_suffix(language, theme)
+        for format_ in [format_ for format_ in FORMATS if f"{stem}.{format_}" in files][:1]:
+            mark = "" if format_ in ("mp4", "pdf") else "!"
+            blocks.append(f"{mark}[{_escaped(alt, keep_maths=False)}]({folder}/{stem}.{format_})")
+    # A caption that starts like a list item or a rule must stay a paragraph.
+    blocks.append(re.sub(r"^(\d*)([-+=.)])", r"\1\\\2", _escaped(prose.caption)))
+    return "\n\n".join([*blocks, *map(_table, prose.tables)]) + "\n"
+
+
+def _table(table: Table) -> str:
+    header, *rows = ("| " + " | ".join(map(_escaped, row)) + " |" for row in table)
+    return "\n".join([header, "|---|" + "--:|" * (len(table[0]) - 1), *rows])
+
+
+def _escaped(text: str, keep_maths: bool = True) -> str:
+    """Text that stays text. Maths is left for the platform, unless it could be markup."""
+    return "".join(
+        piece
+        if is_maths and keep_maths and not re.search(r"[<>&|`\[\]]|\{[{%]", piece)
+        else re.sub(
+            r"[<>&\\`*_{}\[\]#|~$]", lambda found: _ENTITIES.get(found[0], "\\" + found[0]), piece
+        )
+        for piece, is_maths in split_maths(" ".join(text.split()))
+    )

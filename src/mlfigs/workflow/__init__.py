@@ -1,0 +1,1 @@
+"""From settings to the jobs that Snakemake runs, and the folder that caches them."""

@@ -1,0 +1,63 @@
+"""The jobs that a config calls for, as plain data that every process of a build can read."""
+
+import json
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Self
+
+
+@dataclass(frozen=True)
+class Job:
+    step: str
+    digest: str
+    settings: dict[str, Any]
+    inputs: dict[str, list[str]]  # Keys of other jobs, by the part they play
+    sources: dict[str, dict[str, str]]  # The user's files that it reads: path and sha256
+    # What follows changes no result, and is left out of the digest.
+    figure: list[str]  # Section and name of the first figure that needed it
+    origins: dict[str, list[str | int]] = field(default_factory=dict)  # Config keys, by fit
+    threads: int = 1
+    mem_mb: int = 500
+
+    @property
+    def key(self) -> str:
+        return f"{self.step}/{self.digest}"
+
+
+@dataclass(frozen=True)
+class PlannedFigure:
+    kind: str  # Its section in the config
+    settings: dict[str, Any]  # With every default filled in
+    sources: dict[str, str]  # sha256 by path
+    jobs: list[str]  # Those whose public files are its own
+    numbers: dict[str, str]  # The jobs that hold its metrics, by run
+
+
+@dataclass(frozen=True)
+class Plan:
+    jobs: dict[str, Job]
+    figures: dict[str, PlannedFigure]
+    selected: list[str]
+    libraries: dict[str, str]
+    gallery: bool
+    force: bool
+    config_folder: str
+    figures_folder: str
+    places: dict[str, str]
+
+    def needed(self) -> list[str]:
+        """The jobs behind the selected figures."""
+        keys = [key for name in self.selected for key in self.figures[name].jobs]
+        for key in keys:
+            keys += [k for group in self.jobs[key].inputs.values() for k in group]
+        return list(dict.fromkeys(keys))
+
+    def as_json(self) -> bytes:
+        return json.dumps(self, default=vars).encode()
+
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        data = json.loads(path.read_bytes())
+        data["jobs"] = {key: Job(**job) for key, job in data["jobs"].items()}
+        data["figures"] = {name: PlannedFigure(**one) for name, one in data["figures"].items()}
+        return cls(**data)

@@ -1,0 +1,95 @@
+"""results/mlfigs/: a folder for each finished job, named by its digest.
+
+A folder appears in one rename, with a receipt of its files, so it is whole or absent.
+"""
+
+import hashlib
+import json
+import shutil
+import tempfile
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+# In a job's folder: the files that go to figures/, and what publishing needs to know besides.
+PUBLIC = "public"
+FACTS = "facts.json"
+MASTER_GIF = "master.gif"
+_RECEIPT = "receipt.json"
+
+
+class Store:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.plan = folder / "plan.json"
+        self.logs = folder / "logs"
+        self._jobs = folder / "jobs"
+        self._scratch = folder / "scratch"
+
+    @classmethod
+    def beside(cls, config_folder: Path) -> "Store":
+        """A subfolder, so that tidying it cannot touch a workflow's own results/."""
+        return cls(config_folder / "results" / "mlfigs")
+
+    def path(self, key: str) -> Path:
+        return self._jobs / key
+
+    def create(self) -> None:
+        self.folder.mkdir(parents=True, exist_ok=True)
+        (self.folder / ".gitignore").write_text("*\n")
+
+    def begin(self, plan: bytes) -> None:
+        """Clear away what an interrupted build left, and any result that was damaged since."""
+        for leftover in (self._scratch, self.logs):
+            shutil.rmtree(leftover, ignore_errors=True)
+        for result in self._jobs.glob("*/*"):
+            if not _is_intact(result):
+                _remove(result)
+        self.plan.write_bytes(plan)
+
+    @contextmanager
+    def writing(self, key: str) -> Iterator[Path]:
+        self._scratch.mkdir(exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=self._scratch, ignore_cleanup_errors=True) as scratch:
+            result = Path(scratch) / "result"
+            (result / PUBLIC).mkdir(parents=True)
+            yield result
+            (result / _RECEIPT).write_text(json.dumps(_hashes(result)))
+            self.path(key).parent.mkdir(parents=True, exist_ok=True)
+            try:
+                result.rename(self.path(key))
+            except OSError:
+                # A job that outlived a killed build may have got there first, with the same bytes.
+                if not _is_intact(self.path(key)):
+                    raise
+
+    def earlier(self, step: str, name: str) -> Path | None:
+        """A file of this name from any finished job of a step."""
+        return next(self._jobs.glob(f"{step}/*/{name}"), None)
+
+    def keep_only(self, keys: Collection[str]) -> None:
+        for result in self._jobs.glob("*/*"):
+            if f"{result.parent.name}/{result.name}" not in keys:
+                _remove(result)
+
+
+def _hashes(result: Path) -> dict[str, str]:
+    hashes = {}
+    for file in [*result.iterdir(), *(result / PUBLIC).iterdir()]:
+        if file.name not in (PUBLIC, _RECEIPT) and not file.name.startswith("."):
+            with file.open("rb") as content:
+                hashes[file.name] = hashlib.file_digest(content, "sha256").hexdigest()
+    return hashes
+
+
+def _is_intact(result: Path) -> bool:
+    with suppress(OSError, ValueError):
+        return bool(json.loads((result / _RECEIPT).read_bytes()) == _hashes(result))
+    return False
+
+
+def _remove(result: Path) -> None:
+    if result.is_dir():
+        shutil.rmtree(result)
+    else:
+        result.unlink()
