@@ -17,10 +17,14 @@ onerror:
     project.exit_if_input_was_bad()
 
 
-# Without outputs it always runs, and Snakemake never deletes a figure.
+# Every build renews `started`, so this always runs. The figures are not its outputs, because
+# Snakemake deletes a job's outputs before it runs.
 rule publish:
     input:
-        ancient(project.everything),
+        project.everything,
+        project.store.started,
+    output:
+        touch(project.store.published),
     log:
         project.publish_log,
     localrule: True
@@ -33,12 +37,12 @@ rule publish:
 # Everything but publishing.
 rule render:
     input:
-        ancient(project.everything),
+        project.everything,
 
 
 rule generate_data:
     input:
-        ancient(project.inputs),
+        project.inputs,
     output:
         directory(project.result("generate_data")),
     log:

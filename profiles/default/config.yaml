@@ -1,7 +1,8 @@
 cores: all
-# A result's path holds the digest of all that went into it, so only its absence matters.
+# A result's path is the digest of its code, settings and inputs, so those need no watching.
 rerun-triggers: mtime
-rerun-incomplete: true
+# A result appears in one rename, and is verified before every build.
+ignore-incomplete: true
 # mlfigs takes a lock that dies with its process; Snakemake's would outlive a kill.
 nolock: true
 # The default solver starts a process for every scheduling decision.

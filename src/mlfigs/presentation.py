@@ -76,4 +76,7 @@ def term_word(term: str, is_real: bool) -> str:
 def with_error(entry: dict[str, Any], term: str) -> str:
     """A term ± its standard error, to the decimals that suit the model's error."""
     decimals = decimals_for(entry["error"], 3)
+    reach = entry["standard_error"][term]
+    if decimals is not None and 0 < reach < 0.5 * 10.0**-decimals:
+        decimals = min(decimals_for(reach, 1) or decimals, decimals + 3)
     return " ± ".join(fixed(value[term], decimals) for value in (entry, entry["standard_error"]))

@@ -1,10 +1,12 @@
 """boundary.gif: the boundary moving as one run, or several in step, is trained."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from mlfigs.animation.field import Field
 from mlfigs.animation.layers import counters, growing, steady_counter
 from mlfigs.animation.stage import Stage
+from mlfigs.arrays import Floats
 from mlfigs.plots.flow import Counter, Item, Quiet
 from mlfigs.plots.page import Page
 from mlfigs.plots.panels import Panel
@@ -29,7 +31,10 @@ def stage_training(
     if "boundary" in panels:
         maps = [plane.panel(run) for run in runs]
         for panel, run, readout in zip(maps, runs, readouts, strict=True) if is_comparison else ():
-            panel.heading, panel.readout = look.name(run.name), readout.fit()
+            panel.heading, panel.readout = (
+                look.name(run.name),
+                [*readout.fit(), *readout.test("test")],
+            )
     charts = [
         (source, source.panel(is_still=False))
         for source in (descent, "loss" in panels and losses)
@@ -45,10 +50,23 @@ def stage_training(
     else:
         page.text([*legend, *curves])
         page.text([iteration, *readouts[0].fit()], space=4, gap=26)
-        page.text(readouts[0].parameters(), space=2, gap=26)
-    _arrange(page, plane, maps, [panel for _, panel in charts], curves if is_comparison else [])
+        page.text([*readouts[0].test("test_accuracy"), *readouts[0].parameters()], space=2, gap=26)
+
+    # Two panels go side by side; with more, the loss gets a row of its own.
+    rest = [panel for _, panel in charts]
+    if is_comparison or not rest:
+        add_grid(page, plane, maps, columns_for(len(runs)))
+    elif len(maps) + len(rest) > 1:
+        first, second, *rest = [*maps, *rest]
+        first.weight = 1.1 if second.is_map else 1.6
+        page.row([first, second], plane.aspect(0.85, 1.0))
+    elif descent:
+        page.row([rest.pop()], aspect=0.6)
     if descent:
         add_landscape_key(page, descent)
+    if rest:
+        page.text(curves if is_comparison else [])
+        page.row(rest, aspect=0.27 if maps else 0.55, space=8)
 
     sheet, theme = page.finish(), page.theme
     labels = range(len(plane.classes)) if maps else range(0)
@@ -59,27 +77,12 @@ def stage_training(
         grounds=[theme.neutral, *(theme.region(label) for label in labels)],
     )
     stage.layers += [
-        Field(stage, panel.axes, run.scorer, plane.colours(run))
+        Field(stage, panel.axes, partial(run.scorer, rough=True), plane.colours(run))
         for panel, run in zip(maps, runs, strict=False)
     ]
     stage.layers += [growing(stage, panel.axes, source.traces) for source, panel in charts]
     stage.layers.append(counters(stage))
     return stage
-
-
-def _arrange(
-    page: Page, plane: Plane, maps: list[Panel], charts: list[Panel], legend: list[Item]
-) -> None:
-    """Two panels go side by side; with more, the loss gets a row of its own."""
-    if len(maps) > 1 or not charts:
-        add_grid(page, plane, maps, columns_for(len(maps)))
-    elif maps or len(charts) > 1:
-        first, second, *charts = [*maps, *charts]
-        first.weight = 1.1 if second.is_map else 1.6
-        page.row([first, second], plane.aspect(0.85, 1.0))
-    if charts:
-        page.text(legend)
-        page.row(charts, aspect=0.25 if maps else 0.55, space=8)
 
 
 class _Readout:
@@ -90,21 +93,19 @@ class _Readout:
         self._rows = [run.step(step) for step in steps]
 
     def fit(self) -> list[Item]:
-        trajectory, say = self._run.trajectory, self._look.say
-        items: list[Item] = [
-            [
-                Quiet(self._losses.label),
-                steady_counter(self._steps, self._losses.values(self._run)[self._rows]),
-            ]
+        loss = steady_counter(self._steps, self._losses.values(self._run)[self._rows])
+        return [
+            [Quiet(self._losses.label), loss],
+            self._share("accuracy", self._run.trajectory.accuracy),
         ]
-        for word, shares in (("accuracy", trajectory.accuracy), ("test", trajectory.test_accuracy)):
-            if len(shares):
-                texts = {
-                    step: percent(shares[row])
-                    for step, row in zip(self._steps, self._rows, strict=True)
-                }
-                items.append([Quiet(say(word)), Counter(texts)])
-        return items
+
+    def test(self, word: str) -> list[Item]:
+        shares = self._run.trajectory.test_accuracy
+        return [self._share(word, shares)] if len(shares) else []
+
+    def _share(self, word: str, shares: Floats) -> Item:
+        texts = dict(zip(self._steps, map(percent, shares[self._rows]), strict=True))
+        return [Quiet(self._look.say(word)), Counter(texts)]
 
     def parameters(self) -> list[Item]:
         """W and b, where they are few enough to read."""

@@ -23,13 +23,15 @@ class Palette:
     """It depends only on what stands still, so no frame can change another's colours."""
 
     def __init__(self, inks: Sequence[str], grounds: Sequence[str], backdrop: Bytes) -> None:
-        """`inks` are drawn over `grounds` and each other; `backdrop` is RGBA."""
+        """`inks` go over `grounds` and each other, the first of them most; `backdrop` is RGBA."""
         seen, counts = np.unique(_packed(backdrop), return_counts=True)
         surfaces = seen[
             np.argsort(-counts, kind="stable")[: min((counts > _SURFACE_PIXELS).sum(), 40)]
         ]
         tops, unders = _rgb(inks), _rgb([*grounds, *inks[:4]])
-        exact = np.vstack([unders, tops, _unpacked(surfaces)])
+        edge_levels = np.arange(0, OPAQUE, OPAQUE // EDGE_SHADES)[:, None, None]
+        edges = _mixed(tops[0], edge_levels, _rgb(grounds)).reshape(-1, 3)
+        exact = np.vstack([unders, tops, _unpacked(surfaces), edges])
         exact = exact[np.sort(np.unique(exact, axis=0, return_index=True)[1])]
         levels = np.arange(1, OPAQUE)[:, None, None, None]
         ramps = _mixed(tops[:, None], levels, unders[None]).reshape(-1, 3)

@@ -11,8 +11,8 @@ from mlfigs.presentation import Timing
 # With these, x264 writes the same bytes on every CPU.
 _REPEATABLE = "-threads 1 -sws_flags +bitexact+accurate_rnd -x264-params cpu-independent=1"
 _FOR_BROWSERS = (
-    "-vf scale=out_color_matrix=bt709 -colorspace bt709 -color_primaries bt709 "
-    "-color_trc iec61966-2-1 -movflags +faststart -fflags +bitexact"
+    "-vf scale=out_color_matrix=bt709,setparams=color_primaries=bt709:color_trc=iec61966-2-1 "
+    "-movflags +faststart -fflags +bitexact"
 )
 
 
@@ -53,7 +53,7 @@ def to_mp4(gif: Path, target: Path, durations: Sequence[int], timing: Timing) ->
             ffmpeg_log_level="error",
             output_params=[
                 *f"-crf 18 -preset veryfast -bf 0 {_REPEATABLE} {_FOR_BROWSERS}".split(),
-                *["-bsf:v", stretch],
+                *["-fps_mode", "passthrough", "-enc_time_base", "1:30000", "-bsf:v", stretch],
             ],
         ) as video:
             for frame in ImageSequence.Iterator(frames):

@@ -7,7 +7,7 @@ import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from io import BytesIO
-from itertools import zip_longest
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -76,22 +76,34 @@ def _shapes_mismatch(old: bytes, new: bytes) -> Mismatch | None:
 
 
 def _frames_mismatch(old: Iterator[Frame], new: Iterator[Frame], rounding: int) -> Mismatch | None:
-    for number, (before, after) in enumerate(zip_longest(old, new)):
-        if before is None or after is None:
-            return Mismatch(f"it has {'fewer' if before is None else 'more'} frames than it should")
-        pixels = before[0], after[0]
-        place = f"frame {number}: " if after[1] else ""
-        if before[0].shape != after[0].shape:
-            sizes = (f"{image.shape[1]}×{image.shape[0]}" for image in pixels)
-            return Mismatch("size " + " → ".join(sizes), pixels)
-        if not np.array_equal(*pixels):
-            gaps = difference(*pixels)
+    """Compares what is on screen at each moment, so an optimiser may have merged equal frames."""
+    (before, old_end), (after, new_end), number = next(old), next(new), 0
+    found = None
+    while True:
+        if before.shape != after.shape:
+            sizes = (f"{image.shape[1]}×{image.shape[0]}" for image in (before, after))
+            return Mismatch("size " + " → ".join(sizes), (before, after))
+        if not found and not np.array_equal(before, after):
+            gaps = difference(before, after)
             count = np.count_nonzero(gaps > rounding)
             if count > _FEW_PIXELS or gaps.max() > _ONE_SHADE:
-                return Mismatch(f"{place}{count:,} pixels differ", pixels)
-        if before[1] != after[1]:
-            return Mismatch(f"{place}timing {before[1]} ms → {after[1]} ms")
-    return None
+                place = f"frame {number}: " if new_end else ""
+                found = Mismatch(f"{place}{count:,} pixels differ", (before, after))
+        now = min(old_end, new_end)
+        old_next = next(old, None) if old_end == now else (before, 0)
+        new_next = next(new, None) if new_end == now else (after, 0)
+        if old_next is None or new_next is None:
+            break
+        number += new_end == now
+        (before, old_extra), (after, new_extra) = old_next, new_next
+        old_end, new_end = old_end + old_extra, new_end + new_extra
+    old_end += sum(length for _, length in chain([old_next] if old_next else [], old))
+    new_end += sum(length for _, length in chain([new_next] if new_next else [], new))
+    if old_end != new_end:
+        return Mismatch(
+            f"timing: {old_end:,} ms → {new_end:,} ms in all", found.pixels if found else None
+        )
+    return found
 
 
 def difference(old: Bytes, new: Bytes) -> Bytes:
@@ -100,17 +112,8 @@ def difference(old: Bytes, new: Bytes) -> Bytes:
 
 
 def _frames(image: Image.Image) -> Iterator[Frame]:
-    """Runs of equal frames count as one, as an optimiser may have merged them."""
-    held: Bytes | None = None
-    milliseconds = 0
     for frame in ImageSequence.Iterator(image):
-        pixels = np.asarray(frame.convert("RGBA"))
-        if held is not None and not np.array_equal(held, pixels):
-            yield held, milliseconds
-            milliseconds = 0
-        held, milliseconds = pixels, milliseconds + round(frame.info.get("duration", 0))
-    assert held is not None
-    yield held, milliseconds
+        yield np.asarray(frame.convert("RGBA")), round(frame.info.get("duration", 0))
 
 
 def _video_frames(video: bytes) -> Iterator[Frame]:
@@ -121,6 +124,8 @@ def _video_frames(video: bytes) -> Iterator[Frame]:
         path.write_bytes(video)
         with imageio.get_reader(path, format="FFMPEG") as reader:
             about = reader.get_meta_data()
+            period, left = round(1000 / about["fps"]), round(1000 * about["duration"])
             for pixels in reader.iter_data():
-                yield np.asarray(pixels), round(1000 / about["fps"])
-            yield np.zeros((1, 1, 3), np.uint8), round(1000 * about["duration"])
+                yield np.asarray(pixels), period
+                left -= period
+            yield np.asarray(pixels), left + 2 * period  # The last frame may have been stretched.

@@ -6,7 +6,7 @@ Points are columns, so inputs are (2, n) and scores (classes, n).
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -65,9 +65,23 @@ class Network:
             start += outs * (ins + 1)
         return layers
 
-    def scores(self, parameters: Floats, inputs: Floats) -> Floats:
-        """Each class's logit, by the fastest arithmetic: for drawing, not for training."""
-        return self._forward(self.layers(parameters), inputs, np.matmul, np.tanh)[-1]
+    def scores(self, parameters: Floats, inputs: Floats, rough: bool = False) -> Floats:
+        """Each class's logit, by the fastest arithmetic: for drawing, not for training.
+
+        `rough` lets hidden layers use single precision, which is plenty for placing pixels.
+        """
+        layers = self.layers(parameters)
+        precision = np.float32 if rough and np.abs(parameters).max() < 1e6 else np.float64
+
+        def matmul(weights: Floats, signal: Floats) -> Floats:
+            return weights.astype(signal.dtype) @ signal
+
+        tanh = partial(np.tanh, dtype=precision)
+        scores = np.empty((max(self.sizes[-1], 2), inputs.shape[1]))
+        size = _BLOCK_VALUES // 2 // max(self.sizes)
+        for block in (slice(start, start + size) for start in range(0, inputs.shape[1], size)):
+            scores[:, block] = self._forward(layers, inputs[:, block], matmul, tanh)[-1]
+        return scores
 
     def evaluate(
         self, parameters: Floats, inputs: Floats, labels: Ints, with_gradient: bool = True
@@ -104,7 +118,7 @@ class Network:
         signals = [inputs]
         for depth, layer in enumerate(layers, 1):
             summed = matmul(layer[:, :-1], signals[-1])
-            summed += layer[:, -1:]
+            summed += layer[:, -1:].astype(summed.dtype)
             is_hidden = depth < len(layers)
             signals.append(
                 ACTIVATIONS[self.activation].apply(summed, tanh) if is_hidden else summed

@@ -61,9 +61,17 @@ class Axis:
         else:
             span = self.high - self.low
             for power in count(math.floor(math.log10(span / 9))):
-                for step in (multiple * 10.0**power for multiple in (1, 2, 5)):
-                    if span / step <= 9 and (step >= 1 or not self.whole):
-                        yield _evenly(self.low, self.high, step)
+                # Less round steps are for where the next round one would leave too few ticks.
+                for multiple, rounder in ((1, 1), (2, 2), (3, 5), (4, 5), (5, 5), (6, 10), (8, 10)):
+                    step = multiple * 10.0**power
+                    is_needed = multiple == rounder or len(self._evenly(rounder * 10.0**power)) < 2
+                    if is_needed and span / step <= 9 and (step >= 1 or not self.whole):
+                        yield self._evenly(step)
+
+    def _evenly(self, step: float) -> Ticks:
+        first, last = math.ceil(self.low / step - 1e-9), math.floor(self.high / step + 1e-9)
+        largest = max(abs(self.low), abs(self.high))
+        return {k * step: _compact(k * step, step, largest) for k in range(first, last + 1)}
 
 
 def fitted(values: ArrayLike, label: str = "", margin: float = 0.06) -> Axis:
@@ -89,12 +97,6 @@ def limited(axis: Axis, limits: list[float] | None) -> Axis:
     return replace(axis, low=limits[0], high=limits[1]) if limits else axis
 
 
-def _evenly(low: float, high: float, step: float) -> Ticks:
-    multiples = range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)
-    largest = max(abs(low), abs(high))
-    return {k * step: _compact(k * step, step, largest) for k in multiples}
-
-
 def _compact(value: float, step: float, largest: float | None = None) -> str:
     """With the digits that the step needs, and an exponent only where that is much shorter."""
     last_digit = math.floor(math.log10(step) + 1e-9)
@@ -103,4 +105,6 @@ def _compact(value: float, step: float, largest: float | None = None) -> str:
         digits = max(math.floor(math.log10(abs(value)) + 1e-9) - last_digit, 0)
         mantissa, exponent = f"{value:.{digits}e}".split("e")
         return f"{mantissa}e{int(exponent)}".replace("-", "−")
+    if value and last_digit >= 3 and largest >= 20_000:
+        return fixed(value / 1000, 0) + "k"
     return fixed(value, max(-last_digit, 0) if value else 0)

@@ -37,11 +37,11 @@ class FitsView:
             self.x = self._x_axis(look.say("actual", name=names[-1]), margin=0.04)
             self.y = self._y_axis(look.say("prediction"))
         else:
-            self.x, self.y = self._x_axis(names[0], margin=0.0), self._y_axis(names[-1])
+            self.x, self.y = self._x_axis(names[0], margin=0.01), self._y_axis(names[-1])
 
         joined = study.view != "target"
         dots = {"linestyle": "none", "marker": "o", "markeredgewidth": 0}
-        self.faint = 0.45 / min(study.fits.shape[1], MOST_FAINT_FITS) ** 0.4
+        self.faint = min(study.fits.shape[1], MOST_FAINT_FITS) ** -0.65
         self.styles: dict[str, dict[str, Any]] = {
             "fit": {"color": theme.fit} | ({"linewidth": 1.3} if joined else dots | {"ms": 3}),
             "mean": {"color": theme.mean}

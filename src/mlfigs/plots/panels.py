@@ -123,18 +123,17 @@ class Row:
             sheet.add(LineCollection(grid, colors=theme.tint(theme.rule, 0.4), lw=0.75, zorder=-2))
         sheet.add(LineCollection(strokes, colors=theme.rule, lw=0.75, zorder=-1))
 
-        # A label at either end is nudged in rather than reach a neighbour or the page's edge.
-        reach_left = 12.0 if self._has_y_labels(at) else _GAP / 2 - 3
-        reach_right = 17.0 if at + 1 == len(self._panels) else _GAP / 2 - 3
+        is_last = at + 1 == len(self._panels)
+        is_crowded = (
+            not is_last and min(across, default=0) < left + 20 and not self._has_y_labels(at + 1)
+        )
         for place, text in across.items() if panel.has_x_labels else ():
             label = self._type.paragraph(text, SMALL_SIZE)
-            start = max(place - label.width / 2, left - reach_left)
-            sheet.write(
-                label,
-                min(start, left + width + reach_right - label.width),
-                bottom + _TICK,
-                theme.muted,
-            )
+            start = max(place - label.width / 2, left - (12 if self._has_y_labels(at) else 4))
+            overhang = max(start + label.width - left - width - (17 if is_last else 2), 0)
+            # A label at the end is nudged in, or left out if it would meet the next panel's first.
+            if not (overhang and is_crowded):
+                sheet.write(label, start - overhang, bottom + _TICK, theme.muted)
         for place, text in up.items() if self._has_y_labels(at) else ():
             label = self._type.paragraph(text, SMALL_SIZE)
             baseline = min(max(place + 0.36 * SMALL_SIZE, top + 7), bottom + 3)

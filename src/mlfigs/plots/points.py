@@ -10,10 +10,10 @@ from mlfigs.plots.panels import FOREGROUND
 from mlfigs.plots.theme import MARKER_SCALES, MARKERS, Ink, Theme, mix
 
 LEGEND_MARKER_SIZE = 10.5
-# More than this, and vector formats hold the points as a picture.
-_RASTERISE_ABOVE = 1500
+# More points than this hide what is under them, and vector formats hold them as a picture.
+CROWD = 1500
 # More mistakes than this, and rings around them would hide the data.
-_MOST_RINGS = 150
+_MOST_RINGS = 400
 
 
 def marker_size(axes: Axes, count: int) -> float:
@@ -57,7 +57,7 @@ def draw_points(
     wrong: Mask | None = None,
 ) -> None:
     size = marker_size(axes, len(points))
-    common: Ink = {"zorder": FOREGROUND, "rasterized": len(points) > _RASTERISE_ABOVE}
+    common: Ink = {"zorder": FOREGROUND, "rasterized": len(points) > CROWD}
     groups = [
         (int(label), hollow, points[(labels == label) & (held_out == hollow)])
         for hollow in (True, False)

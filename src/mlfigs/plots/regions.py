@@ -9,6 +9,7 @@ from matplotlib.patches import PathPatch, Rectangle
 from matplotlib.path import Path
 
 from mlfigs.arrays import Floats
+from mlfigs.plots.panels import FOREGROUND
 from mlfigs.plots.theme import BOUNDARY_WIDTH, Theme
 
 # The winning class's probability at which the next stronger tint starts.
@@ -27,7 +28,12 @@ def is_undecided(scores: Floats) -> bool:
 
 
 def draw_regions(
-    axes: Axes, theme: Theme, score: Scorer, labels: Sequence[int], with_confidence: bool
+    axes: Axes,
+    theme: Theme,
+    score: Scorer,
+    labels: Sequence[int],
+    with_confidence: bool,
+    line_on_top: bool,
 ) -> None:
     """`labels` gives the colour of each row of scores."""
     nodes = int(np.clip(axes.bbox.width * 72 / axes.figure.dpi / 2.5, 80, 220))
@@ -71,6 +77,7 @@ def draw_regions(
                 capstyle="round",
                 joinstyle="round",
                 snap=False,
+                zorder=FOREGROUND + 1 if line_on_top else 2,
             )
         )
 

@@ -18,7 +18,7 @@ from mlfigs.plots import flow
 from mlfigs.plots.axis import Axis, fitted, limited
 from mlfigs.plots.flow import Item
 from mlfigs.plots.panels import FOREGROUND, Panel
-from mlfigs.plots.points import LEGEND_MARKER_SIZE, draw_points, mistake_style, point_style
+from mlfigs.plots.points import CROWD, LEGEND_MARKER_SIZE, draw_points, mistake_style, point_style
 from mlfigs.plots.regions import Scorer, draw_regions
 from mlfigs.plots.theme import theme_for
 from mlfigs.presentation import Look
@@ -36,20 +36,15 @@ class Run:
         """A run that is shorter than its neighbours rests at its end."""
         return min(iteration, self.trajectory.iterations)
 
-    def scorer(self, iteration: int) -> Scorer:
-        return partial(
-            self.trajectory.network.scores, self.trajectory.parameters[self.step(iteration)]
-        )
+    def scorer(self, iteration: int, rough: bool = False) -> Scorer:
+        parameters = self.trajectory.parameters[self.step(iteration)]
+        return partial(self.trajectory.network.scores, parameters, rough=rough)
 
     @cached_property
     def wrong(self) -> Mask:
         """Which points the trained model gets wrong."""
-        score, points = self.scorer(self.trajectory.iterations), self.dataset.points
-        blocks = np.array_split(points, 1 + len(points) // 20_000)
-        return (
-            np.concatenate([score(block.T).argmax(axis=0) for block in blocks])
-            != self.dataset.labels
-        )
+        scores = self.scorer(self.trajectory.iterations)(self.dataset.points.T)
+        return scores.argmax(axis=0) != self.dataset.labels
 
 
 class Plane:
@@ -109,8 +104,9 @@ class Plane:
     def regions(
         self, run: Run, iteration: int, with_confidence: bool = False
     ) -> Callable[[Axes], None]:
+        is_crowded = len(run.dataset.labels) > CROWD
         return lambda axes: draw_regions(
-            axes, self.theme, run.scorer(iteration), self.colours(run), with_confidence
+            axes, self.theme, run.scorer(iteration), self.colours(run), with_confidence, is_crowded
         )
 
     def legend(self) -> list[Item]:

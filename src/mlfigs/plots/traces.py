@@ -20,6 +20,7 @@ from mlfigs.plots.theme import CURVE_WIDTH, DASHES, Ink, theme_for
 from mlfigs.presentation import Look
 from mlfigs.words import percent
 
+_SPLITS = ((False, "training"), (True, "test"))
 _END_DOT: Ink = {"marker": "o", "markersize": 6.5, "markeredgewidth": 0, "markevery": [-1]}
 
 
@@ -59,7 +60,7 @@ class Losses:
             Trace(
                 np.column_stack([np.arange(len(values)), np.maximum(values, self._y.low)]),
                 thinned(values),
-                style | {"linewidth": CURVE_WIDTH if _is_calm(values) else 1.0},
+                style,
             )
             for values, style in curves
         ]
@@ -80,21 +81,25 @@ class Losses:
         )
 
     def legend(self) -> list[Item]:
-        look, items = self._look, []
-        if len(self._runs) > 1:
-            items = [
-                (self._style(at, False), look.name(run.name)) for at, run in enumerate(self._runs)
+        look, runs = self._look, self._runs
+        keys = [(self._style(at, False), look.name(run.name)) for at, run in enumerate(runs)]
+        if len(runs) == 1:
+            keys = [
+                (self._style(0, test), look.say(word)) for test, word in _SPLITS if self._has_tests
             ]
-        if self._has_tests:
-            for held_out, word in ((False, "training"), (True, "test")):
-                grey = {"color": self._theme.muted} if len(self._runs) > 1 else {}
-                items.append((self._style(0, held_out) | grey, look.say(word)))
-        return [[flow.line(linewidth=CURVE_WIDTH, **style), text] for style, text in items]
+        elif self._has_tests:
+            grey = {"color": self._theme.muted, "linewidth": CURVE_WIDTH}
+            keys += [(grey | {"linestyle": DASHES[test]}, look.say(word)) for test, word in _SPLITS]
+        return [[flow.line(**style), text] for style, text in keys]
 
-    def _style(self, at: int, held_out: bool) -> dict[str, Any]:
+    def _style(self, at: int, held_out: bool) -> Ink:
         """Dashes tell test from training where there is a test, and else run from run."""
-        colour = self._theme.runs[2 if held_out and len(self._runs) == 1 else at]
-        return {"color": colour, "linestyle": DASHES[held_out if self._has_tests else at]}
+        is_calm = _is_calm(self.values(self._runs[at], held_out))
+        return {
+            "color": self._theme.runs[2 if held_out and len(self._runs) == 1 else at],
+            "linestyle": DASHES[held_out if self._has_tests else at if is_calm else 0],
+            "linewidth": CURVE_WIDTH if is_calm else 0.9,
+        }
 
 
 class Descent:
@@ -104,15 +109,15 @@ class Descent:
         self._landscape, self._look, self._theme = landscape, look, theme_for(look)
         path = landscape.path
         kept = np.unique(np.concatenate([np.arange(min(len(path), 200)), *map(thinned, path.T)]))
-        self.traces = [Trace(path, kept, {"color": self._theme.runs[0], "linewidth": 1.5})]
+        self.traces = [Trace(path, kept, {"color": self._theme.ink, "linewidth": 1.3})]
         self._levels = _round_levels(float(landscape.loss.min()), float(landscape.loss.max()))
-        strengths = np.linspace(0.14, 0.62, len(self._levels))[::-1]
+        strengths = np.linspace(0.16, 0.9, len(self._levels))[::-1]
         self._colours = [
-            self._theme.tint(self._theme.classes[3], strength) for strength in strengths
+            self._theme.tint(self._theme.terms["noise"], strength) for strength in strengths
         ]
         self._start: Ink = {"linestyle": "none", "marker": "o", "ms": 7.5, "mew": 1.5} | {
             "mfc": self._theme.paper,
-            "mec": self._theme.runs[0],
+            "mec": self._theme.ink,
         }
 
     def panel(self, is_still: bool, **layout: Any) -> Panel:

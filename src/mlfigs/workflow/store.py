@@ -7,6 +7,7 @@ import hashlib
 import json
 import shutil
 import tempfile
+import uuid
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -22,6 +23,7 @@ class Store:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.plan = folder / "plan.json"
+        self.started, self.published = folder / "started", folder / "published"
         self.logs = folder / "logs"
         self._jobs = folder / "jobs"
         self._scratch = folder / "scratch"
@@ -46,6 +48,8 @@ class Store:
             if not _is_intact(result):
                 _remove(result)
         self.plan.write_bytes(plan)
+        self.published.unlink(missing_ok=True)
+        self.started.write_text(uuid.uuid4().hex)  # Snakemake compares small files by content.
 
     @contextmanager
     def writing(self, key: str) -> Iterator[Path]:

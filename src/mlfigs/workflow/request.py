@@ -1,0 +1,99 @@
+"""What a build was asked for, and the plan that follows from it."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from mlfigs import __version__
+from mlfigs.config.load import load, problems
+from mlfigs.errors import InputError, suggestion
+from mlfigs.workflow.digests import DRAWING, NUMERIC, versions
+from mlfigs.workflow.plan import Plan
+from mlfigs.workflow.planner import Planner
+
+_PUBLIC_OPTIONS = ("config", "only", "force")
+
+
+@dataclass(frozen=True)
+class Request:
+    files: list[Path]
+    overrides: dict[str, Any] = field(default_factory=dict)
+    origin: str = "--config"  # Where the overrides were written
+    only: list[str] = field(default_factory=list)
+    force: bool = False
+    aside: bool = False  # Build in the working directory, not beside the config
+
+    @property
+    def config_folder(self) -> Path:
+        return Path(os.path.relpath(self.files[0].parent)) if self.files else Path()
+
+    @property
+    def home(self) -> Path:
+        """The folder that holds figures/ and results/."""
+        return Path() if self.aside else self.config_folder
+
+    def plan(self) -> Plan:
+        loaded = load(self.files, self.overrides, self.origin)
+        planner = Planner(loaded.config, self.config_folder)
+        if planner.faults:
+            raise problems(planner.faults, loaded.places)
+        for name in self.only:
+            if name not in planner.figures:
+                raise InputError(f"there is no figure {name}; {suggestion(name, planner.figures)}")
+        return Plan(
+            jobs=planner.jobs,
+            figures=planner.figures,
+            selected=[name for name in planner.figures if name in self.only or not self.only],
+            libraries={"mlfigs": __version__} | versions(NUMERIC + DRAWING),
+            gallery=loaded.config.gallery,
+            force=self.force,
+            config_folder=str(self.config_folder),
+            figures_folder=str(self.home / "figures"),
+            places=loaded.places,
+        )
+
+
+def request_from(workflow: Any, config: Mapping[str, Any]) -> Request:
+    """From Snakemake's `workflow` and `config`; `config["mlfigs"]` holds our own options.
+
+    Files are always read again by us: Snakemake's loader misreads some YAML and knows no lines.
+    """
+    options = _options(config)
+    is_module = not workflow.modifier.is_main_snakefile()
+    # A module gets either the including workflow's whole config, or a mapping of its own.
+    is_whole = not is_module or config is workflow.modifier.parent_modifier.globals["config"]
+    given = workflow.config_settings.config if is_whole else config
+    overrides = {key: value for key, value in given.items() if key != "mlfigs"}
+
+    files = []
+    if is_whole:  # Those from the command line overrule a Snakefile's own `configfile:`.
+        named = [Path(file) for file in workflow.overwrite_configfiles]
+        files = [Path(file) for file in workflow.configfiles if Path(file) not in named] + named
+    if "config" in options:
+        files = [Path(str(options["config"])), *([] if is_module else files)]
+    if not files and (is_whole or not overrides):
+        files = [Path("config.yaml")]
+    only = options.get("only") or []
+    return Request(
+        files=[_short(file) for file in files],
+        overrides=overrides,
+        origin="--config" if is_whole else "the module's config",
+        only=[str(name) for name in (only if isinstance(only, list) else [only])],
+        force=str(options.get("force")).lower() == "true",
+        aside="aside" in options,
+    )
+
+
+def _options(config: Mapping[str, Any]) -> Mapping[str, Any]:
+    options = config.get("mlfigs", {})
+    if not isinstance(options, Mapping):
+        raise InputError("`mlfigs` takes a mapping, such as {config: posts/config.yaml}")
+    for option in options.keys() - {*_PUBLIC_OPTIONS, "aside"}:
+        raise InputError(f"mlfigs.{option}: unknown option; {suggestion(option, _PUBLIC_OPTIONS)}")
+    return options
+
+
+def _short(file: Path) -> Path:
+    return file.relative_to(Path.cwd()) if file.is_relative_to(Path.cwd()) else file

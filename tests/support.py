@@ -1,0 +1,163 @@
+"""Throwaway projects, built by the real workflow or, for speed, job by job in this process."""
+
+import json
+import os
+import runpy
+import subprocess
+import sys
+from contextlib import chdir
+from functools import cache
+from pathlib import Path
+
+import imageio.v3 as iio
+import numpy as np
+from PIL import Image, ImageSequence
+
+from mlfigs.classification.datasets import generate
+from mlfigs.classification.descent import descend
+from mlfigs.config.classification import Classification
+from mlfigs.errors import InputError, located
+from mlfigs.plots.runs import Run
+from mlfigs.publishing.install import install
+from mlfigs.workflow.job import RunningJob
+from mlfigs.workflow.request import Request
+from mlfigs.workflow.store import Store
+
+REPOSITORY = Path(__file__).parents[1]
+MLFIGS = [sys.executable, "-m", "mlfigs"]
+SNAKEMAKE = [sys.executable, "-m", "snakemake"]
+SMALL = {"width": 320}
+
+
+class Project:
+    def __init__(self, folder, config=None):
+        self.folder = Path(folder)
+        self.folder.mkdir(parents=True, exist_ok=True)
+        self.figures = self.folder / "figures"
+        self.store = Store.beside(self.folder)
+        if config is not None:
+            self.configure(config)
+
+    def configure(self, config):
+        text = config if isinstance(config, str | bytes) else json.dumps(config, indent=1)
+        return self.write("config.yaml", text)
+
+    def write(self, name, content):
+        (self.folder / name).write_bytes(
+            content if isinstance(content, bytes) else content.encode()
+        )
+        return self
+
+    def run(self, *command, env=None, **options):
+        environment = os.environ | {"GITHUB_STEP_SUMMARY": ""} | (env or {})
+        return subprocess.run(
+            command,
+            cwd=self.folder,
+            env=environment,
+            capture_output=True,
+            encoding="utf-8",
+            **options,
+        )
+
+    def mlfigs(self, *arguments, status=0, **options):
+        done = self.run(*MLFIGS, *arguments, **options)
+        assert done.returncode == status, done.stdout + done.stderr
+        assert "Traceback" not in done.stderr
+        return done
+
+    def plan(self, **options):
+        with chdir(self.folder):
+            return Request([Path("config.yaml")], **options).plan()
+
+    def compute(self, steps=None, **options):
+        """Run the jobs that are not done yet, of all steps or only of these; note them in `ran`."""
+        plan = self.plan(**options)
+        self.store.create()
+        self.store.begin(plan.as_json())
+        self.ran = []
+        for key, job in plan.jobs.items():
+            if (
+                key in plan.needed()
+                and not self.store.path(key).exists()
+                and job.step in (steps or [job.step])
+            ):
+                self.ran.append(job.step)
+                try:
+                    with self.store.writing(key) as folder:
+                        _script(job.step)(
+                            RunningJob(job, self.store, self.folder, folder, threads=1)
+                        )
+                except InputError as error:
+                    raise InputError(
+                        located(error.message, (*job.figure, *error.key), plan.places)
+                    ) from None
+        return plan
+
+    def build(self, **options):
+        plan = self.compute(**options)
+        with chdir(self.folder):
+            self.outcome = install(plan, self.store)
+        self.store.keep_only(plan.jobs)
+        return self
+
+    def files(self):
+        found = (path for path in sorted(self.figures.rglob("*")) if path.is_file())
+        return {path.relative_to(self.figures).as_posix(): path.read_bytes() for path in found}
+
+    def results(self):
+        return {f"{path.parent.name}/{path.name}" for path in self.store.folder.glob("jobs/*/*")}
+
+    def metrics(self, name="a"):
+        return json.loads((self.figures / name / "metrics.json").read_bytes())
+
+    def table(self, file, name="a"):
+        return np.genfromtxt(self.figures / name / file, delimiter=",", names=True, ndmin=1)
+
+
+@cache
+def _script(step):
+    return runpy.run_path(str(REPOSITORY / "scripts" / f"{step}.py"))["run"]
+
+
+def classification(**figure):
+    return {"style": SMALL, "classification": {"a": figure}}
+
+
+def study(**figure):
+    return {"style": SMALL, "bias_variance": {"a": {"animation": False} | figure}}
+
+
+def trained(dataset=None, name="", **settings):
+    figure = Classification.model_validate(settings)
+    dataset = dataset or generate(figure.data, figure.seed)
+    return Run(name, dataset, descend(dataset, figure.model, figure.train, figure.seed))
+
+
+def frames(path):
+    return iio.imread(path, index=..., mode="RGB").astype(int)
+
+
+def milliseconds(path):
+    total = 0
+    with Image.open(path) as image:
+        for frame in ImageSequence.Iterator(image):
+            frame.load()
+            total += frame.info["duration"]
+    return total
+
+
+def rgb(colour):
+    return np.array(list(bytes.fromhex(colour[1:])))
+
+
+def garden(separator=",", header=("length", "width", "species"), labels=("aster", "iris")):
+    """A small table of two classes that a line separates."""
+    stream = np.random.RandomState(3)
+    rows = [
+        (f"{4 + 2 * label + stream.rand():.2f}", f"{1 + label + stream.rand():.1f}", labels[label])
+        for label in [0, 1] * 10
+    ]
+    return "".join(separator.join(row) + "\n" for row in [header, *rows])
+
+
+GARDEN = {"kind": "csv", "path": "data.csv", "features": ["length", "width"], "label": "species"}

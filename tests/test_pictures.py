@@ -1,0 +1,266 @@
+"""Layout, text and stills."""
+
+import itertools
+import shutil
+from io import BytesIO
+from pathlib import Path
+
+import matplotlib
+import numpy as np
+import pytest
+from PIL import Image
+from support import GARDEN, classification, garden, rgb, study, trained
+
+from mlfigs.errors import InputError
+from mlfigs.plots import training
+from mlfigs.plots.axis import Axis
+from mlfigs.plots.fonts import Fonts
+from mlfigs.plots.page import Page
+from mlfigs.plots.text import Typesetter
+from mlfigs.plots.theme import MARKERS, THEMES
+from mlfigs.presentation import Look
+
+LONG = {
+    "en": "How the learning rate $\\mu$ changes what a model learns, and why that matters so much",
+    "ja": "学習率 $\\mu$ を変えると決定境界はどのように動くのか、"
+    "ロジスティック回帰とニューラルネットワークで確かめる",
+}
+NAME = {
+    "en": "Malignant tumour confirmed by surgical biopsy",
+    "ja": "外科的生検で確認された悪性腫瘍のグループ",
+}
+
+
+@pytest.fixture
+def sheets(monkeypatch):
+    """Every sheet that gets laid out."""
+    made, finish = [], Page.finish
+    monkeypatch.setattr(Page, "finish", lambda page: made.append(finish(page)) or made[-1])
+    return made
+
+
+def texts(sheet):
+    return [text.get_text() for text in sheet.figure.texts]
+
+
+def assert_tidy(sheet):
+    """No text or counter leaves the page, or touches another or a panel."""
+    renderer, boxes = sheet.canvas.get_renderer(), {}
+    for text in sheet.figure.texts:
+        left, bottom, right, top = text.get_window_extent(renderer).extents
+        boxes[text] = left, sheet.height - top, right, sheet.height - bottom
+        assert text.get_fontsize() * sheet.scale * 375 / sheet.width >= 9, "readable on a phone"
+    for key, box in [*sheet.boxes.items(), *((key, slot.box) for key, slot in sheet.slots.items())]:
+        boxes[key] = box.left, box.top, box.left + box.width, box.top + box.height
+    for key, (left, top, right, bottom) in boxes.items():
+        assert 0 <= left < right <= sheet.width, key
+        assert 0 <= top < bottom <= sheet.height, key
+    for (one, a), (two, b) in itertools.combinations(boxes.items(), 2):
+        assert min(a[2], b[2]) - max(a[0], b[0]) < 1.5 or min(a[3], b[3]) - max(a[1], b[1]) < 2.5, (
+            one,
+            two,
+        )
+
+
+@pytest.mark.parametrize(
+    ("language", "theme", "width"), [("en", "dark", 375), ("ja", "light", 800)]
+)
+def test_nothing_is_clipped_or_overlaps(project, sheets, language, theme, width):
+    short = {"train": {"iterations": 12}, "animation": {"frames": 2}}
+    wide = garden().replace(".", "0000.")
+    runs = {
+        "long": short
+        | {
+            "data": GARDEN | {"test_fraction": 0.3},
+            "animation": {"frames": 2, "panels": ["boundary", "landscape", "loss"]},
+        },
+        "twelve": short
+        | {"data": {"centers": [[at % 4, at // 4] for at in range(12)], "samples_per_class": 4}},
+        "pinned": short | {"model": {"bias": False}, "animation": False, "filmstrip": [0]},
+        "ring": short | {"data": {"kind": "rings"}, "animation": False, "filmstrip": [0]},
+    }
+    runs["long"]["style"] = {"xlabel": NAME, "ylabel": NAME, "class_names": [NAME, NAME]}
+    models = {
+        f"{NAME[language]} {depth}": {"class": "DecisionTreeRegressor", "max_depth": depth}
+        for depth in range(1, 6)
+    }
+    table = {
+        "path": "data.csv",
+        "features": ["length", "width"],
+        "target": "species",
+        "n_repeat": 3,
+    }
+    config = {
+        "style": {"title": LONG, "languages": language, "themes": theme, "width": width},
+        "classification": runs,
+        "comparisons": {
+            "three": {
+                "of": ["twelve", "pinned", "ring"],
+                "animation": {"frames": 2},
+                "style": {"names": {"ring": NAME}},
+            }
+        },
+        "bias_variance": {
+            "five": {
+                "data": {"n_repeat": 2, "n_test": 50},
+                "models": models,
+                "sweep": {"param": "splitter", "values": ["best", "random"]},
+            },
+            "votes": {"data": table, "loss": "zero_one"},
+        },
+    }
+    project.write("data.csv", wide).configure(config).build()
+    assert len(sheets) == 29
+    for sheet in sheets:
+        assert sheet.width == width
+        assert_tidy(sheet)
+    assert {"en": "noise cannot be told", "ja": "区別できない"}[language] in " ".join(
+        texts(sheets[-1])
+    )
+
+
+def test_a_given_height_is_exact_or_refused():
+    runs, type_ = [trained(train={"iterations": 9})], Typesetter(Fonts())
+    for width, height in [(641, 479), (800, 300), (333, 900)]:
+        for _, sheet in training.stills(runs, Look(width=width, height=height), type_):
+            assert Image.open(BytesIO(sheet.encoded("png"))).size == (width, height)
+    with pytest.raises(InputError, match="too low"):
+        list(training.stills(runs, Look(width=1600, height=200), type_))
+
+
+def test_ticks_are_distinct_true_and_inside_at_any_magnitude():
+    stream = np.random.RandomState(0)
+    for _ in range(300):
+        span = 10 ** stream.uniform(-9, 12)
+        low = span * stream.choice([-0.5, 0, 3, -1000]) * stream.rand()
+        ticks = Axis(low, low + span).ticks(300, lambda text: 9 * len(text) + 12)
+        assert len(ticks) >= 2
+        for value, text in ticks.items():
+            assert low - 1e-6 * span <= value <= low + 1.000001 * span
+            assert float(
+                text.replace("−", "-").replace(",", "").replace("k", "e3")
+            ) == pytest.approx(value, abs=1e-6 * span)
+
+
+@pytest.mark.parametrize("title", ["$5 vs $10", "100% {sure}", "$5% to $10%", "a_b \\ #1 <b>x</b>"])
+def test_text_is_drawn_as_typed(project, sheets, title):
+    project.configure(
+        study(data={"n_repeat": 2}, models={"_base": "Ridge"}, style={"title": title})
+    ).build()
+    (drawn,) = [text for text in sheets[0].figure.texts if text.get_text() == title]
+    assert not drawn.get_parse_math()
+    assert "_base" in texts(sheets[0])
+
+
+def test_japanese_and_maths_are_both_drawn(project, sheets):
+    project.configure(classification(animation=False, style={"title": "学習率 $\\mu$"})).build()
+    assert [(text.get_text(), text.get_parse_math()) for text in sheets[0].figure.texts[:2]] == [
+        ("学習率", False),
+        ("$\\mu$", True),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("title", "message"),
+    [
+        ("한글", r"no font has 글 \(U\+AE00.*`font`"),
+        ("$\\text{学習}$", "lack one of these"),
+        ("$\\frac{1$", r"cannot draw \$\\frac"),
+    ],
+)
+def test_what_cannot_be_drawn_is_an_error(project, title, message):
+    with pytest.raises(InputError, match=message):
+        project.configure(classification(animation=False, style={"title": title})).build()
+
+
+def test_a_font_file_supplies_missing_glyphs(project):
+    style = {"title": "𝒜"}
+    with pytest.raises(InputError, match="no font has"):
+        project.configure(classification(animation=False, style=style)).build()
+    shutil.copy(
+        Path(matplotlib.get_data_path()) / "fonts/ttf/STIXGeneralItalic.ttf",
+        project.folder / "own.ttf",
+    )
+    assert (
+        "a/loss.png"
+        in project.configure(classification(animation=False, style=style | {"font": "own.ttf"}))
+        .build()
+        .files()
+    )
+    with pytest.raises(InputError, match="not a font file"):
+        project.write("text.ttf", "text").configure(
+            classification(style={"font": "text.ttf"})
+        ).build()
+
+
+def test_the_decision_plot_marks_probability_and_mistakes():
+    run = trained(train={"learning_rate": 0.003})
+    sheet = next(training.stills([run], Look(colors=["#008080"]), Typesetter(Fonts())))[1]
+    (axes,), pixels = sheet.boxes, sheet.pixels()[..., :3]
+    *weights, bias = run.trajectory.parameters[-1]
+    for probability, label, band in [
+        (0.05, 0, 2),
+        (0.2, 0, 1),
+        (0.4, 0, 0),
+        (0.6, 1, 0),
+        (0.8, 1, 1),
+        (0.95, 1, 2),
+    ]:
+        x2 = (np.log(probability / (1 - probability)) - bias + weights[0]) / weights[1]
+        column, row = (
+            axes.transData.transform([-1, x2])
+            if probability < 0.7
+            else axes.transData.transform([12.8, x2 - 13.8 * weights[0] / weights[1]])
+        )
+        assert (
+            pixels[int(sheet.height - row), int(column)].tolist()
+            == rgb(sheet.theme.region(label, band)).tolist()
+        )
+    assert sheet.theme.classes[:2] == ("#008080", THEMES["light"].classes[1])
+    rings = np.vstack(
+        [line.get_xydata() for line in axes.lines if line.get_markerfacecolor() == "none"]
+    )
+    wrong = (run.dataset.points @ weights + bias > 0) != run.dataset.labels
+    np.testing.assert_array_equal(rings, run.dataset.points[wrong])
+
+
+@pytest.mark.parametrize("theme", THEMES.values())
+def test_classes_stay_apart_for_colour_blind_readers(theme):
+    # Machado, Oliveira and Fernandes (2009): protanopia and deuteranopia, on linear RGB.
+    protan = [[0.152, 1.053, -0.205], [0.115, 0.786, 0.099], [-0.004, -0.048, 1.052]]
+    deutan = [[0.367, 0.861, -0.228], [0.280, 0.673, 0.047], [-0.012, 0.043, 0.969]]
+    assert len(set(MARKERS)) == len({theme.region(label) for label in range(12)}) == 12
+    for matrix in (np.eye(3), protan, deutan):
+        linear = (np.array([rgb(colour) for colour in theme.classes[:4]]) / 255) ** 2.2
+        seen = 255 * np.clip(linear @ np.transpose(matrix), 0, 1) ** (1 / 2.2)
+        assert min(np.linalg.norm(a - b) for a, b in itertools.combinations(seen, 2)) > 55
+
+
+@pytest.mark.parametrize("noise", [0, 0.5])
+def test_axes_fit_the_curves(project, sheets, noise):
+    project.configure(study(data={"noise": noise, "n_repeat": 5})).build()
+    for pair in (list(sheets[0].boxes)[:2], list(sheets[0].boxes)[2:]):
+        values = np.concatenate([line.get_ydata() for axes in pair for line in axes.lines])
+        low, high = pair[0].get_ylim()
+        assert pair[1].get_ylim() == (low, high)
+        assert low <= values.min() <= values.max() <= high
+        assert np.ptp(values) > 0.6 * (high - low)
+
+
+def test_vector_files_stay_small_with_much_data(project):
+    config = classification(
+        data={"samples_per_class": 20_000}, train={"iterations": 1}, animation=False
+    )
+    config["bias_variance"] = {
+        "b": {
+            "data": {"n_repeat": 500, "n_test": 10_000},
+            "models": {"T": "DecisionTreeRegressor"},
+            "animation": False,
+        }
+    }
+    files = project.configure(config | {"style": {"formats": ["svg", "pdf"]}}).build().files()
+    assert (
+        max(len(content) for name, content in files.items() if name.endswith((".svg", ".pdf")))
+        < 1e6
+    )
+    assert b'width="800"' in files["b/decomposition.svg"][:400]

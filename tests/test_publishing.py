@@ -1,0 +1,151 @@
+"""What lands in figures/, what leaves it, and what is never touched."""
+
+import hashlib
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+from markdown_it import MarkdownIt
+from support import REPOSITORY, SMALL
+
+from mlfigs.errors import InputError
+
+TINY = {"train": {"iterations": 2}, "animation": False, "filmstrip": [0]}
+
+
+def config(style=None, **figures):
+    return {
+        "style": SMALL | (style or {}),
+        "classification": {name: TINY | figure for name, figure in figures.items()},
+    }
+
+
+def test_every_variant_and_format_is_named_as_documented_and_repeatable(project, other):
+    style = {
+        "languages": ["en", "ja"],
+        "themes": ["light", "dark"],
+        "formats": ["png", "svg", "pdf"],
+        "url_prefix": "/my img/",
+    }
+    settings = config(style, a={"animation": {"formats": ["gif", "webp", "mp4"]}})
+    files = project.configure(settings).build().files()
+    suffixes = ["", ".dark", ".ja", ".ja.dark"]
+    assert files.keys() == {
+        *(
+            f"a/{stem}{suffix}.{kind}"
+            for stem in ("dataset", "decision", "loss", "filmstrip")
+            for suffix in suffixes
+            for kind in style["formats"]
+        ),
+        *(
+            f"a/boundary{suffix}.{kind}"
+            for suffix in suffixes
+            for kind in ("gif", "webp", "mp4", "frames.js")
+        ),
+        *(
+            "a/points.csv",
+            "a/history.csv",
+            "a/metrics.json",
+            "a/snippet.md",
+            "a/snippet.ja.md",
+            "index.html",
+            "manifest.json",
+        ),
+    }
+    other.configure(settings).mlfigs("build", env={"SOURCE_DATE_EPOCH": "1", "PYTHONHASHSEED": "7"})
+    assert other.files() == files
+
+    listed = json.loads(files.pop("manifest.json"))["files"]
+    assert listed == {
+        name: {"sha256": hashlib.sha256(content).hexdigest(), "bytes": len(content)}
+        for name, content in files.items()
+    }
+    snippet = MarkdownIt("commonmark").enable("table").render(files["a/snippet.ja.md"].decode())
+    assert '<img src="/my%20img/a/boundary.ja.gif" alt="2回の更新で' in snippet
+    assert f">{project.metrics()['accuracy']:.1%}</td>" in snippet
+
+
+def test_files_leave_with_their_figure_or_format_but_others_stay(project, other):
+    project.configure(
+        config({"formats": ["png", "svg"]}, a={}, b={"seed": 1}, c={"seed": 2})
+    ).build()
+    own = {"a/notes.txt": b"mine", "photo.png": b"mine", "b/loss.png": b"retouched"}
+    for name, content in own.items():
+        (project.figures / name).write_bytes(content)
+    project.configure(config(a={})).build()
+    assert project.files() == other.configure(config(a={})).build().files() | own
+    assert project.outcome.spared == ["b/loss.png"]
+    assert not (project.figures / "c").exists()
+    assert project.results() == other.results()
+
+
+@pytest.mark.parametrize("name", ["a/loss.png", "index.html", "manifest.json"])
+def test_a_file_that_we_did_not_write_is_replaced_only_by_force(project, other, name):
+    (project.figures / "a").mkdir(parents=True)
+    (project.figures / name).write_text("mine")
+    with pytest.raises(InputError, match=f"{name}.*--force"):
+        project.configure(config(a={})).build()
+    assert project.files() == {name: b"mine"}
+    assert project.build(force=True).files() == other.configure(config(a={})).build().files()
+
+
+@pytest.mark.parametrize(
+    ("edit", "message"),
+    [({"format": 2}, "newer mlfigs"), ({"files": {"../config.yaml": {}}}, "damaged")],
+)
+def test_a_manifest_that_we_cannot_trust_stops_the_build(project, edit, message):
+    manifest = project.configure(config(a={})).build().figures / "manifest.json"
+    manifest.write_text(json.dumps(json.loads(manifest.read_bytes()) | edit))
+    with pytest.raises(InputError, match=message):
+        project.build()
+
+
+@pytest.mark.parametrize("renames", [0, 1, 5])
+def test_a_kill_between_renames_leaves_whole_files_that_stay_ours(
+    project, other, monkeypatch, renames
+):
+    before = project.configure(config(a={})).build().files()
+    replace, done = Path.replace, []
+
+    def dying(source, target):
+        if len(done) == renames:
+            raise KeyboardInterrupt
+        done.append(replace(source, target))
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "replace", dying)
+        with pytest.raises(KeyboardInterrupt):
+            project.configure(config(a={}, b={"seed": 1})).build()
+    assert all(project.files()[name] == before[name] for name in before if name.startswith("a/"))
+    changed_again = config(a={}, b={"seed": 2})
+    assert (
+        project.configure(changed_again).build().files()
+        == other.configure(changed_again).build().files()
+    )
+
+
+def test_building_by_name_leaves_the_other_figures_as_they_were(project, other):
+    before = project.configure(config(a={}, b={}, gone={})).build().files()
+    project.configure(config(a={"seed": 1}, b={"seed": 2})).build(only=["a"])
+    assert {
+        name.split("/")[0] for name, content in project.files().items() if before[name] != content
+    } == {"a", "index.html", "manifest.json"}
+    assert project.files().keys() == before.keys()
+    assert b'src="b/decision.png"' in project.files()["index.html"]
+    assert (
+        project.build().files()
+        == other.configure(config(a={"seed": 1}, b={"seed": 2})).build().files()
+    )
+    with pytest.raises(InputError, match="no figure aa; did you mean a"):
+        project.plan(only=["aa"])
+
+
+def test_a_format_1_folder_opens_whole(project):
+    """The fixture is what a release stored. Add to it for a new format; never regenerate it."""
+    shutil.copytree(REPOSITORY / "tests/stored/format-1", project.folder, dirs_exist_ok=True)
+    stored = project.files()
+    project.build(only=["run"])
+    assert b'src="study/terms.png"' in project.files()["index.html"]
+    assert project.build().files().keys() == stored.keys()
+    assert project.configure({}).build().files().keys() == {"index.html", "manifest.json"}
