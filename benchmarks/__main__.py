@@ -1,0 +1,14 @@
+"""`python -m benchmarks [SUITE ...]` prints each suite's table as Markdown."""
+
+import argparse
+
+from benchmarks import builds, features, frames, studies
+
+SUITES = {"frames": frames, "builds": builds, "studies": studies, "features": features}
+
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("suites", nargs="*", metavar="SUITE", help=", ".join(SUITES))
+for name in parser.parse_args().suites or SUITES:
+    print(f"\n## {name}\n", flush=True)
+    for line in SUITES[name].table():
+        print(line, flush=True)

@@ -1,0 +1,145 @@
+"""The usual ways to make the boundary GIF with matplotlib, each as well tuned as it can be."""
+
+import subprocess
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+from matplotlib.animation import FuncAnimation, PillowWriter
+from matplotlib.artist import Artist
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from PIL import Image
+
+from mlfigs.arrays import Bytes
+from mlfigs.plots.runs import Run
+from mlfigs.plots.theme import MARKERS, THEMES
+
+FPS = 25
+THEME = THEMES["light"]
+
+
+class Scene:
+    """What mlfigs draws. The layout is fixed by hand, and artists are updated in place."""
+
+    def __init__(self, run: Run, size: tuple[int, int], with_loss: bool = False) -> None:
+        self._path, points = run.trajectory, run.dataset.points
+        self.figure = Figure(figsize=(8, 8 * size[1] / size[0]), dpi=size[0] / 8)
+        self.canvas = FigureCanvasAgg(self.figure)
+        self._axes = axes = self.figure.add_axes((0.1, 0.12, 0.5 if with_loss else 0.87, 0.68))
+        classes = range(len(run.dataset.classes))
+        self._tints = [THEME.region(label) for label in classes]
+        self._points = [
+            axes.plot(
+                *points[run.dataset.labels == label].T,
+                MARKERS[label],
+                color=THEME.classes[label],
+                mec="w",
+                ms=8,
+                label=f"Class {label}",
+                zorder=5,
+            )[0]
+            for label in classes
+        ]
+        axes.set(xlim=axes.get_xlim(), ylim=axes.get_ylim(), xlabel="x₁", ylabel="x₂")
+        self.figure.legend(loc="upper left", ncols=5, frameon=False, fontsize=14)
+        # Laying out text is slow, so only the digits are drawn again.
+        labels = ["Iteration", "Loss", "Accuracy", "w₁", "w₂", "b"]
+        self._numbers = []
+        for at, label in enumerate(labels if run.trajectory.network.is_logistic else labels[:3]):
+            x, y = 0.02 + 0.3 * (at % 3), 0.87 - 0.05 * (at // 3)
+            self.figure.text(x, y, label, fontsize=15)
+            self._numbers.append(self.figure.text(x + 0.14, y, "", fontsize=15))
+        self._loss = []
+        if with_loss:
+            losses = self.figure.add_axes((0.7, 0.12, 0.27, 0.68), yscale="log")
+            losses.set(xlabel="Iteration", ylabel="Loss")
+            self._loss = losses.plot(self._path.loss)
+        self._regions: list[Artist] = []
+        if self._path.network.is_logistic:
+            axes.set_facecolor(self._tints[0])
+            (self._half_plane,) = axes.fill([0], [0], fc=self._tints[1], ec=THEME.ink, lw=1.7)
+            self._regions = [self._half_plane]
+        self._grid = np.meshgrid(
+            *(np.linspace(*ends, 128) for ends in (axes.get_xlim(), axes.get_ylim()))
+        )
+
+    def update(self, step: int) -> list[Artist]:
+        path = self._path
+        texts = [str(step), f"{path.loss[step]:.2f}", f"{path.accuracy[step]:.1%}"]
+        if path.network.is_logistic:
+            w1, w2, b = path.parameters[step]
+            texts += [f"{w1:.3f}", f"{w2:.3f}", f"{b:.2f}"]
+            normal = np.array([w1, w2]) / np.hypot(w1, w2)
+            foot, along = -b * normal / np.hypot(w1, w2), 100 * normal[::-1] * [1, -1]
+            self._half_plane.set_xy(
+                foot + np.array([along, -along, 100 * normal - along, 100 * normal + along])
+            )
+        else:
+            self._contour(step)
+        for number, text in zip(self._numbers, texts, strict=True):
+            number.set_text(text)
+        for line in self._loss:
+            line.set_data(np.arange(step + 1), path.loss[: step + 1])
+        return [*self._regions, *self._points, *self._loss, *self._numbers]
+
+    def _contour(self, step: int) -> None:
+        for old in self._regions:
+            old.remove()
+        inputs = np.reshape(self._grid, (2, -1))
+        scores = self._path.network.scores(self._path.parameters[step], inputs, rough=True).reshape(
+            -1, 128, 128
+        )
+        if len(scores) == 2:
+            height, levels = scores[1] - scores[0], np.array([-1e9, 0, 1e9])
+        else:
+            height, levels = scores.argmax(axis=0), np.arange(len(scores) + 1) - 0.5
+        filled = self._axes.contourf(*self._grid, height, levels, colors=self._tints)
+        self._regions = [
+            filled,
+            self._axes.contour(*self._grid, height, levels[1:-1], colors=THEME.ink),
+        ]
+
+    def blitted(self, steps: Sequence[int]) -> Iterator[Bytes]:
+        for artist in self.update(steps[0]):
+            artist.set_animated(True)
+        self.canvas.draw()
+        background = self.canvas.copy_from_bbox(self.figure.bbox)
+        for step in steps:
+            self.canvas.restore_region(background)
+            for artist in self.update(step):
+                self.figure.draw_artist(artist)
+            yield np.asarray(self.canvas.buffer_rgba())
+
+
+def func_animation(scene: Scene, steps: Sequence[int], gif: Path) -> None:
+    FuncAnimation(scene.figure, scene.update, steps).save(gif, PillowWriter(fps=FPS))
+
+
+def blit_pillow(scene: Scene, steps: Sequence[int], gif: Path) -> None:
+    palette = Image.fromarray(next(scene.blitted(steps[-1:]))).convert("RGB").quantize(255)
+    first, *rest = (
+        Image.fromarray(pixels).convert("RGB").quantize(palette=palette, dither=Image.Dither.NONE)
+        for pixels in scene.blitted(steps)
+    )
+    first.save(gif, save_all=True, append_images=rest, duration=1000 / FPS, loop=0, optimize=False)
+
+
+def blit_ffmpeg(scene: Scene, steps: Sequence[int], gif: Path) -> None:
+    width, height = scene.canvas.get_width_height()
+    command = [
+        *f"ffmpeg -v error -y -f rawvideo -pix_fmt rgba -s {width}x{height} -r {FPS} -i -".split(),
+        *("-vf", "split[a][b];[a]palettegen[p];[b][p]paletteuse=dither=none:diff_mode=rectangle"),
+        str(gif),
+    ]
+    with subprocess.Popen(command, stdin=subprocess.PIPE) as ffmpeg:
+        assert ffmpeg.stdin
+        for pixels in scene.blitted(steps):
+            ffmpeg.stdin.write(pixels.data)
+
+
+PEERS: dict[str, Callable[[Scene, Sequence[int], Path], None]] = {
+    "blitting + one Pillow palette": blit_pillow,
+    "blitting + ffmpeg palettegen": blit_ffmpeg,
+    "FuncAnimation + PillowWriter": func_animation,
+}
