@@ -1,10 +1,13 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: figures test lint check benchmark generated pins
+.PHONY: figures examples test lint check benchmark generated pins
 
 figures: .venv/runtime
 	$(BIN)/mlfigs build
+
+examples: .venv/runtime
+	$(BIN)/mlfigs build --config examples/series/config.yaml
 
 test: .venv/dev
 	$(BIN)/pytest --numprocesses auto
@@ -18,6 +21,7 @@ lint: .venv/dev
 
 check: .venv/runtime
 	$(BIN)/mlfigs check
+	$(BIN)/mlfigs check --config examples/series/config.yaml
 
 benchmark: .venv/dev
 	$(BIN)/python -m benchmarks $(SUITES)

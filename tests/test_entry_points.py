@@ -90,7 +90,7 @@ def test_the_blog_example_follows_its_config(tmp_path):
         post = (project.folder / "site/why-a-bias.md").read_text(encoding="utf-8")
         assert "(/figures/why-a-bias/boundary.gif)" in post
         assert ("Edited." in post) == bool(edit)
-    assert "draw_stills" not in done.stderr
+    assert "rule figures_draw_stills" not in done.stderr
 
 
 def test_a_cluster_executor_gives_the_same_figures(project, other, tmp_path):

@@ -30,6 +30,9 @@ OVER = {
     ),
     "REPEATS": study(data={"n_repeat": 10**6}),
     "RESAMPLED_VALUES": study(data={"n_repeat": 10_000, "n_test": 100_000}),
+    "PREDICTIONS": study(
+        data={"n_test": 400_000}, sweep={"param": "max_depth", "values": list(range(1, 20))}
+    ),
     "SWEEP_VALUES": study(sweep={"param": "max_depth", "values": list(range(1, 200))}),
     "ENSEMBLE_SIZE": study(
         sweep={"model": "Bagging(Tree)", "param": "n_estimators", "values": [1, 10**8]}

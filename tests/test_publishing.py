@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from markdown_it import MarkdownIt
-from support import REPOSITORY, SMALL
+from support import GARDEN, REPOSITORY, SMALL, garden
 
 from mlfigs.errors import InputError
 
@@ -123,6 +123,20 @@ def test_a_kill_between_renames_leaves_whole_files_that_stay_ours(
         project.configure(changed_again).build().files()
         == other.configure(changed_again).build().files()
     )
+
+
+def test_a_figure_renamed_in_case_keeps_its_files_where_case_is_ignored(project):
+    project.configure(config(a={})).build()
+    if not (project.figures / "A").exists():
+        (project.figures / "A").symlink_to("a")
+    project.configure(config(A={"style": {"title": "New"}})).build()
+    assert (project.figures / "A/points.csv").is_file()
+
+
+def test_runs_on_different_features_are_not_drawn_on_one_set_of_axes(project):
+    settings = config(a={}, b={"data": GARDEN}) | {"comparisons": {"c": {"of": ["a", "b"]}}}
+    with pytest.raises(InputError, match=r"comparisons\.c\.of: these runs plot different features"):
+        project.write("data.csv", garden()).configure(settings).build()
 
 
 def test_building_by_name_leaves_the_other_figures_as_they_were(project, other):

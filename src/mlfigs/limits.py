@@ -18,6 +18,7 @@ FRAMES = 20_000
 ANIMATION_PIXELS = 10_000_000_000
 REPEATS = 10_000
 RESAMPLED_VALUES = 20_000_000
+PREDICTIONS = 200_000_000
 SWEEP_VALUES = 100
 ENSEMBLE_SIZE = 10_000
 FITS = 5_000_000
@@ -40,6 +41,7 @@ MEANINGS = {
     "ANIMATION_PIXELS": "frames × width × height",
     "REPEATS": "n_repeat",
     "RESAMPLED_VALUES": "n_repeat × training points, or n_repeat × test points",
+    "PREDICTIONS": "n_repeat × test points × models and sweep values",
     "SWEEP_VALUES": "values in a sweep",
     "ENSEMBLE_SIZE": "n_estimators",
     "FITS": "n_repeat × models and sweep values × n_estimators",

@@ -64,7 +64,7 @@ _WORDS = {
     "latest_fit": ("One fit", "1回の予測"),
     "other_fits": ("Other fits", "他の予測"),
     "mean_fit": ("Mean fit", "予測の平均"),
-    "spread": ("±2 SD", "±2標準偏差"),
+    "spread": ("±2 standard deviations", "±2標準偏差"),
     "prediction": ("Prediction", "予測値"),
     "actual": ("Actual {name}", "{name}の実測値"),
     "by_difficulty": ("Test points, easiest to hardest (%)", "テストデータ（易しい順、%）"),

@@ -16,10 +16,12 @@ from mlfigs.plots.traces import Trace
 from mlfigs.words import decimals_for, fixed
 
 
-def steady_counter(steps: Sequence[int], values: Floats) -> Counter:
-    """With the same decimals at every step, so that nothing jumps."""
+def steady_counter(steps: Sequence[int], values: Floats, like: float = 0.0) -> Counter:
+    """With the same decimals at every step: those that suit the last value, or `like`."""
     largest = float(np.abs(values).max())
-    decimals = decimals_for(max(abs(values[-1]), largest / 1000), 3) if largest < 1e7 else None
+    decimals = (
+        decimals_for(max(abs(values[-1]), like, largest / 1000), 3) if largest < 1e7 else None
+    )
     return Counter(
         {step: fixed(value, decimals) for step, value in zip(steps, values.tolist(), strict=True)}
     )

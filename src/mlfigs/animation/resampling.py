@@ -10,7 +10,7 @@ from mlfigs.animation.stage import Layer, Stage
 from mlfigs.arrays import Bytes
 from mlfigs.bias_variance.records import Decomposition
 from mlfigs.plots.fits import SPREAD_OPACITY, FitsArtists, FitsView
-from mlfigs.plots.flow import Counter, Quiet
+from mlfigs.plots.flow import Counter, Item, Quiet
 from mlfigs.plots.page import Page
 from mlfigs.plots.panels import Panel
 from mlfigs.plots.study import bands, notes
@@ -29,15 +29,21 @@ def stage_resampling(
             view.x,
             view.y,
             heading=look.name(model),
-            readout=[[settling, steady_counter(steps, running[list(steps)])]],
+            readout=[
+                [
+                    settling,
+                    steady_counter(steps, running[list(steps)], like=study.running[:, -1].max()),
+                ]
+            ],
         )
         for model, running in zip(models, study.running, strict=True)
     ]
     page.title(look.say("resampling_title"))
-    page.text(view.legend(with_spread=True), SMALL_SIZE, gap=13)
-    page.text(
-        [[Quiet(look.say("training_sets")), Counter({step: f"{step + 1:,}" for step in steps})]]
-    )
+    count: Item = [
+        Quiet(look.say("training_sets")),
+        Counter({step: f"{step + 1:,}" for step in steps}),
+    ]
+    page.text([*view.legend(with_spread=True), count], SMALL_SIZE, gap=13)
     for band, columns in bands(len(models)):
         aspect = (0.55, 0.95, 1.1)[columns - 1] * (0.75 if len(models) > 3 else 1)
         page.row([panels[at] for at in band], aspect, columns, space=6)

@@ -1,5 +1,6 @@
 """WebP and MP4, streamed from the GIF so that all three hold the same frames."""
 
+import math
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -38,14 +39,15 @@ def to_mp4(gif: Path, target: Path, durations: Sequence[int], timing: Timing) ->
 
     # The hold is repeated frames, the very last one stretched to the GIF's exact length.
     seconds = sum(durations) / 1000
-    count = max(int(seconds * timing.fps + 1e-6), len(durations))
+    fps = math.ceil(round(100 * timing.fps, 6)) / 100  # imageio passes on two decimals.
+    count = max(int(seconds * fps + 1e-6), len(durations))
     stretch = f"setts=duration='if(eq(N,{count - 1}),round({seconds}/TB)-PTS,DURATION)'"
     with Image.open(gif) as frames:
         is_even = frames.width % 2 == frames.height % 2 == 0
         with imageio.get_writer(
             target,
             format="FFMPEG",
-            fps=timing.fps,
+            fps=fps,
             quality=None,
             macro_block_size=1,
             # The usual chroma subsampling exists for even sizes only.

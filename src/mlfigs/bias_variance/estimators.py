@@ -22,15 +22,19 @@ _AVERAGING = ("Bagging", "RandomForest", "ExtraTrees")
 _BOOSTING = ("GradientBoosting", "AdaBoost")
 
 
+def estimator_class(spec: Spec) -> Any:
+    entry = catalogue.look_up(spec["class"], [])
+    assert entry, "specs are validated with the config"
+    return getattr(import_module(entry["module"]), spec["class"])
+
+
 def build(spec: Any) -> Any:
     if isinstance(spec, list):
         return [build(item) for item in spec]
     if not is_estimator(spec):
         return spec
     parameters = {name: build(value) for name, value in spec.items() if name != "class"}
-    entry = catalogue.look_up(spec["class"], list(parameters))
-    assert entry, "specs are validated with the config"
-    estimator = getattr(import_module(entry["module"]), spec["class"])
+    estimator = estimator_class(spec)
     for name, value in parameters.items():
         # YAML has no tuples, and scikit-learn insists on some.
         if name in NAMED_LISTS:

@@ -1,16 +1,24 @@
 """Each model fitted to each training set."""
 
+import sys
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from itertools import product
+from multiprocessing import get_context
 
 import numpy as np
-from joblib import Parallel, delayed
 
 from mlfigs.arrays import Floats
-from mlfigs.bias_variance.estimators import families, fit_family
+from mlfigs.bias_variance.estimators import estimator_class, families, fit_family
 from mlfigs.bias_variance.records import Fits, TrainingSets
 from mlfigs.bias_variance.samples import saved_state
-from mlfigs.config.estimators import Spec
-from mlfigs.errors import InputError
+from mlfigs.config.estimators import Spec, final_step
+from mlfigs.errors import under
+
+Task = tuple[int, int]  # A family and a repeat
 
 
 def fit_independently(
@@ -27,26 +35,65 @@ def fit_independently(
     An error's key is the index of its spec.
     """
     groups = families(specs)
-    # Workers import scikit-learn side by side; this process never does.
-    with Parallel(cores, return_as="generator") as parallel:
+    study = _Study(
+        [[specs[at] for at in group] for group in groups], training, test_features, seed, repeats[0]
+    )
+    tasks = list(product(range(len(groups)), repeats))
+    with _fitter(study, cores) as fit_all:
+        results = fit_all(tasks)
         for done, group in enumerate(groups):
-            family = [specs[index] for index in group]
             predictions = np.empty((len(group), len(repeats), len(test_features)))
-            tasks = (
-                delayed(fit_family)(
-                    family, training.of_repeat(at), test_features, (seed, at), at == repeats[0]
-                )
-                for at in repeats
-            )
-            try:
-                for at, found in enumerate(parallel(tasks)):
-                    predictions[:, at] = found
+            with under(group[-1]):
+                for at in range(len(repeats)):
+                    predictions[:, at] = next(results)
                     progress((done + at / len(repeats)) / len(groups))
-            except InputError as error:
-                raise InputError(error.message, group[-1]) from None
             yield from (
                 (index, Fits(fits, [])) for index, fits in zip(group, predictions, strict=True)
             )
+
+
+@dataclass(frozen=True)
+class _Study:
+    families: list[list[Spec]]
+    training: TrainingSets
+    test_features: Floats
+    seed: int
+    first_repeat: int
+
+    def fit(self, task: Task) -> Floats:
+        family, at = task
+        training, is_first = self.training.of_repeat(at), at == self.first_repeat
+        return fit_family(
+            self.families[family], training, self.test_features, (self.seed, at), validate=is_first
+        )
+
+
+@contextmanager
+def _fitter(study: _Study, cores: int) -> Iterator[Callable[[list[Task]], Iterator[Floats]]]:
+    """Something that runs tasks, and gives their results in order."""
+    if cores == 1:
+        yield partial(map, study.fit)
+        return
+    for family in study.families:
+        estimator_class(final_step(family[0])[1])
+    # Forked workers inherit those imports and the data; only on Linux is forking safe.
+    context = get_context("fork" if sys.platform == "linux" else "spawn")
+    pool = ProcessPoolExecutor(cores, context, _adopt, (study,))
+    try:
+        yield partial(pool.map, _fit_adopted)
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+_adopted: list[_Study] = []
+
+
+def _adopt(study: _Study) -> None:
+    _adopted.append(study)
+
+
+def _fit_adopted(task: Task) -> Floats:
+    return _adopted[0].fit(task)
 
 
 def fit_from_stream(

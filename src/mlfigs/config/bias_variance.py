@@ -160,6 +160,10 @@ class BiasVariance(Section):
         for _, size in swept:
             limits.enforce("RESAMPLED_VALUES", self.data.n_repeat * (size or 0), "sweep", "values")
         specs = [*self.models.values(), *(spec for spec, _ in swept)]
+        if isinstance(self.data, Truth):  # A file's size is checked once it has been read.
+            limits.enforce(
+                "PREDICTIONS", self.data.n_repeat * self.data.n_test * len(specs), "data"
+            )
         limits.enforce("FITS", self.data.n_repeat * sum(map(members, specs)), "data", "n_repeat")
 
     def _check_role(self, name: str, estimator: str) -> None:

@@ -60,6 +60,13 @@ class Plane:
             )
         self.is_generated = not any(data.features for data in datasets)
         features = next((data.features for data in datasets if data.features), ["x₁", "x₂"])
+        if len({tuple(data.features) for data in datasets}) > 1 and not (
+            look.xlabel and look.ylabel
+        ):
+            message = (
+                "these runs plot different features; to share axes anyway, set xlabel and ylabel"
+            )
+            raise InputError(message, "of")
         points = np.vstack([data.points for data in datasets])
         self.x = limited(fitted(points[:, 0], look.xlabel or literal(features[0])), look.xlim)
         self.y = limited(fitted(points[:, 1], look.ylabel or literal(features[1])), look.ylim)
@@ -119,10 +126,8 @@ class Plane:
             for at, name in enumerate(self.classes)
         ]
         if any(run.dataset.held_out.any() for run in self.runs):
-            hollow = point_style(theme, 0, LEGEND_MARKER_SIZE, hollow=True)
-            items.append(
-                [flow.marker(**hollow | {"markeredgecolor": theme.muted}), look.say("test_points")]
-            )
+            hollow = (point_style(theme, at, LEGEND_MARKER_SIZE, hollow=True) for at in (0, 1))
+            items.append([*(flow.marker(**style) for style in hollow), look.say("test_points")])
         if any(map(self._shows_origin, self.runs)):
             items.append([flow.marker(**self._origin_style), look.say("origin")])
         return items

@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -26,6 +26,21 @@ class Outcome:
     spared: list[str] = field(default_factory=list)  # No longer wanted, but edited by someone
 
 
+class _Listing:
+    """Paths, and their other spellings where the file system ignores case, as macOS's does."""
+
+    def __init__(self, folder: Path, paths: Iterable[str]) -> None:
+        self._folder, self._by_folded = folder, {path.casefold(): path for path in paths}
+
+    def __contains__(self, path: str) -> bool:
+        listed = self._by_folded.get(path.casefold())
+        with suppress(OSError):
+            return listed is not None and (
+                listed == path or (self._folder / listed).samefile(self._folder / path)
+            )
+        return False
+
+
 def install(plan: Plan, store: Store) -> Outcome:
     """Everything is staged first, so all that is left to go wrong is a handful of renames."""
     folder = Path(plan.figures_folder)
@@ -40,9 +55,10 @@ def install(plan: Plan, store: Store) -> Outcome:
                 _write_durably(staging / str(len(outcome.written)), content)
                 outcome.written.append(path)
         _refuse_strangers(folder, outcome.written, earlier, plan.force)
-        leaving = [path for path in earlier.files if path not in outcome.manifest.files]
-        for path in leaving:
-            _remove(folder, path, earlier, outcome)
+        wanted = _Listing(folder, outcome.manifest.files)
+        for path in earlier.files:
+            if path not in wanted:
+                _remove(folder, path, earlier, outcome)
         # The manifest goes first: if we are killed now, the next build knows these files as ours.
         for number, path in reversed(list(enumerate(outcome.written))):
             (folder / path).parent.mkdir(exist_ok=True)
@@ -64,13 +80,9 @@ def _earlier_manifest(folder: Path, force: bool) -> Manifest:
 def _refuse_strangers(folder: Path, paths: list[str], earlier: Manifest, force: bool) -> None:
     if blocked := list(dict.fromkeys(map(str, _obstacles(folder, paths)))):
         raise InputError(f"in the way of the figures, and not ours: {listed(blocked)}; move them")
-    # Folded, because a figure renamed in case only keeps its folder on some file systems.
-    ours = {path.casefold() for path in (*earlier.files, manifest.NAME) if (folder / path).exists()}
-    strangers = [
-        str(folder / path)
-        for path in paths
-        if os.path.lexists(folder / path) and path.casefold() not in ours and not force
-    ]
+    ours = _Listing(folder, [*earlier.files, manifest.NAME])
+    existing = (path for path in paths if os.path.lexists(folder / path))
+    strangers = [str(folder / path) for path in existing if path not in ours and not force]
     if strangers:
         raise InputError(
             f"mlfigs has no record of writing {listed(strangers, most=5)}, so nothing was changed; "

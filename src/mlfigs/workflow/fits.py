@@ -1,5 +1,6 @@
 """A fit job's units: each taken over from an earlier job where there is one, and else fitted."""
 
+from mlfigs import limits
 from mlfigs.bias_variance.fitting import fit_from_stream, fit_independently
 from mlfigs.bias_variance.records import Fits, TestSet, TrainingSets
 from mlfigs.errors import InputError, under
@@ -9,6 +10,7 @@ from mlfigs.workflow.job import RunningJob
 def fit_what_is_new(job: RunningJob) -> None:
     features = job.load(TestSet, "samples").features
     repeats, seed = range(*job.settings["repeats"]), job.settings["seed"]
+    limits.enforce("PREDICTIONS", len(repeats) * len(features) * len(job.settings["units"]), "data")
     new = [unit for unit in job.settings["units"] if not job.reuse(Fits, unit[0])]
     for size in dict.fromkeys(size for _, _, size in new):
         units, specs, _ = zip(*(unit for unit in new if unit[2] == size), strict=True)

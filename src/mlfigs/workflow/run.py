@@ -18,12 +18,10 @@ from mlfigs.workflow.store import Store
 
 
 def run(step: str, store: Store, threads: int, digest: str | None) -> None:
-    # Collecting garbage while libraries load only slows the loading.
-    gc.disable()
+    # Libraries load a million lasting objects, which the collector would keep scanning.
+    gc.set_threshold(100_000)
     plan = Plan.read(store.plan)
     work = runpy.run_path(str(WORKFLOW / "scripts" / f"{step}.py"))["run"]
-    gc.freeze()
-    gc.enable()
     if digest is None:
         work(plan, store)
         return
@@ -60,8 +58,6 @@ def main(store: str, log: str, threads: str, output: str | None = None) -> int:
 
 if __name__ == "__main__":
     exit_status = main(*sys.argv[1:])
-    if "joblib" in sys.modules:  # Its workers are shut down by exit handlers.
-        sys.exit(exit_status)
     sys.stdout.flush()
     sys.stderr.flush()
     os._exit(exit_status)  # Unloading matplotlib takes a tenth of a second.
