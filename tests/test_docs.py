@@ -1,0 +1,59 @@
+"""The manual's commands and configs run, and its links lead somewhere."""
+
+import os
+import re
+import sys
+from pathlib import Path
+from urllib.parse import unquote
+
+import pytest
+from markdown_it import MarkdownIt
+from support import REPOSITORY
+
+PAGES = sorted([*REPOSITORY.glob("*.md"), *REPOSITORY.glob("docs/*.md")])
+
+
+def tokens(page):
+    return MarkdownIt("commonmark").enable("table").parse(page.read_text(encoding="utf-8"))
+
+
+def steps(page):
+    """Blocks fenced as `sh` are commands, and as `yaml config.yaml` or the like are files."""
+    fences = (token for token in tokens(page) if token.type == "fence")
+    return [
+        (fence.info, fence.content) for fence in fences if re.fullmatch(r"sh|\w+ \S+", fence.info)
+    ]
+
+
+@pytest.mark.parametrize("page", filter(steps, PAGES), ids=lambda page: page.name)
+def test_a_page_can_be_followed_from_an_empty_folder(other, page):
+    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    has_commands = any(info == "sh" for info, _ in steps(page))
+    for info, content in steps(page):
+        if info == "sh":
+            done = other.run("sh", "-ec", content, env={"PATH": path})
+            assert done.returncode == 0, done.stdout + done.stderr
+        else:
+            other.write(info.split()[1], content)
+            if not has_commands:
+                other.build()
+    assert any(name.endswith(".gif") for name in other.files())
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_and_make_targets_exist(page):
+    inline = [child for token in tokens(page) for child in token.children or []]
+    for target in filter(
+        None, (child.attrs.get("href") or child.attrs.get("src") for child in inline)
+    ):
+        file, _, anchor = unquote(target).partition("#")
+        linked = page.parent / file if file else page
+        assert linked.exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", linked.read_text(encoding="utf-8"), re.MULTILINE)
+            assert anchor in [
+                re.sub(r"[^\w-]", "", text.lower().replace(" ", "-")) for text in headings
+            ]
+    targets = re.findall(r"^(\w+):", (REPOSITORY / "Makefile").read_text(), re.MULTILINE)
+    for target in re.findall(r"(?:^|`)make (\w+)", page.read_text(encoding="utf-8"), re.MULTILINE):
+        assert target in targets
