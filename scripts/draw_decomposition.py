@@ -1,5 +1,6 @@
 from mlfigs.bias_variance.records import Decomposition
-from mlfigs.plots.study import Swept, stills
+from mlfigs.plots.study import stills
+from mlfigs.plots.sweep import Swept
 from mlfigs.workflow.drawing import Drawing
 from mlfigs.workflow.job import RunningJob
 

@@ -30,7 +30,9 @@ class Axis:
         return (at - low) / (high - low)
 
     def widened(self, span: float) -> "Axis":
-        extra = max(span - (self.high - self.low), 0) / 2
+        """Towards this span, but not so far that the data would be lost in it."""
+        own = self.high - self.low
+        extra = min(max(span - own, 0), 0.6 * own) / 2
         return replace(self, low=self.low - extra, high=self.high + extra)
 
     def ticks(self, length: float, room: Callable[[str], float]) -> Ticks:

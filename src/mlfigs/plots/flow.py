@@ -14,6 +14,7 @@ from mlfigs.plots.theme import LABEL_SIZE, Ink
 
 _SWATCH_WIDTHS = {"marker": 13.0, "line": 25.0, "patch": 14.0}
 _PART_GAP = 5.0
+_ALL_ZEROS = str.maketrans("123456789", "0" * 9)
 
 
 @dataclass(frozen=True)
@@ -111,9 +112,6 @@ class Flow:
                 paragraph = type_.paragraph(text, self._size, room)
                 parts.append((part, paragraph, paragraph.width))
         return parts
-
-
-_ALL_ZEROS = str.maketrans("123456789", "0" * 9)
 
 
 def _gap(before: object, after: object) -> float:

@@ -5,8 +5,7 @@ can follow the content, and panels start on whole pixels, which animations rely 
 """
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
 
 from mlfigs import limits
 from mlfigs.errors import InputError
@@ -19,21 +18,14 @@ from mlfigs.presentation import Look
 
 _MARGIN = 12.0
 _RIGHT_MARGIN = 20.0
-_LEAST_PAGE_HEIGHT = 380.0
-_LEAST_PANEL_HEIGHT = 70.0
-
-
-@dataclass
-class _Text:
-    items: Sequence[Item]
-    size: float
-    gap: float
+_LEAST_PANEL_HEIGHT = 110.0
 
 
 class Page:
     def __init__(self, look: Look, type_: Typesetter) -> None:
         self.look, self.theme, self._type = look, theme_for(look), type_
-        self._blocks: list[tuple[float, _Text | Row]] = []
+        self._spaces: list[float] = []
+        self._blocks: list[Callable[[float], Flow | Row]] = []  # Each from the width that it gets
 
     def title(self, built_in: str | None) -> None:
         """The user's title, if any, over what this picture shows."""
@@ -47,7 +39,7 @@ class Page:
         self, items: Sequence[Item], size: float = LABEL_SIZE, space: float = 6.0, gap: float = 17.0
     ) -> None:
         if items:
-            self._blocks.append((space, _Text(items, size, gap)))
+            self._add(space, lambda room: Flow(items, self._type, room, size, gap))
 
     def note(self, *sentences: str) -> None:
         if sentences:
@@ -57,26 +49,40 @@ class Page:
         self, panels: Sequence[Panel], aspect: float, columns: int = 0, space: float = 12.0
     ) -> None:
         """`aspect` is the first panel's height over its width; `columns` can leave places empty."""
-        self._blocks.append((space, Row(panels, aspect, columns, self._type)))
+        self._add(space, lambda room: Row(panels, aspect, columns, self._type))
 
     def finish(self) -> Sheet:
         width, height = self.look.width, self.look.height
-        scale = width / PAGE_WIDTH
-        if height:  # A low page gets smaller text, up to a point, before its panels are squeezed.
-            scale = max(min(scale, height / _LEAST_PAGE_HEIGHT), 0.6 * scale)
-        room = width / scale - _MARGIN - _RIGHT_MARGIN
-        blocks = [
-            block
-            if isinstance(block, Row)
-            else Flow(block.items, self._type, room, block.size, block.gap)
-            for _, block in self._blocks
-        ]
-        spaces = [_MARGIN, *(space for space, _ in self._blocks[1:])]
+        # Where a given height is too low for the panels, the text gives way, up to a point.
+        for shrink in (1.0, 0.9, 0.8, 0.7, 0.6, 0.5):
+            scale = shrink * width / PAGE_WIDTH
+            blocks = self._arranged(width / scale, height / scale if height else None)
+            needed = self._height_of(blocks) * scale
+            if not height or needed <= height + 1:
+                break
+        else:
+            raise InputError(
+                f"{height} pixels is too low for this picture's text and panels; "
+                "raise it, or leave it out to follow the layout",
+                "style",
+                "height",
+            )
+        height = height or 2 * math.ceil(needed / 2)  # Even, as video players prefer.
+        if height > 4 * limits.SIDE_PIXELS:
+            raise InputError(f"this text would make a picture {height:,} pixels high", "style")
+
+        sheet = Sheet(width, height, scale, self.theme, self._type)
+        top = 0.0
+        for space, block in zip(self._spaces, blocks, strict=True):
+            block.place(sheet, _MARGIN, top + space)
+            top += space + block.height
+        return sheet
+
+    def _arranged(self, width: float, height: float | None) -> list[Flow | Row]:
+        """The blocks at this width, their panels stretched or squeezed towards any height."""
+        room = width - _MARGIN - _RIGHT_MARGIN
+        blocks = [block(room) for block in self._blocks]
         rows = [block for block in blocks if isinstance(block, Row)]
-
-        def total() -> float:
-            return sum(spaces) + sum(block.height for block in blocks) + _MARGIN - 4
-
         # Ticks depend on the panels' size and the size on the ticks; three rounds settle it.
         stretch = 1.0
         for _ in range(3):
@@ -84,25 +90,17 @@ class Page:
             for row in rows:
                 row.arrange(_MARGIN, gutter, room, stretch)
             if height:
-                natural = sum(row.natural_height for row in rows)
-                fixed = total() - sum(row.panel_height for row in rows)
+                fixed = self._height_of(blocks) - sum(row.panel_height for row in rows)
                 least = _LEAST_PANEL_HEIGHT / min(row.natural_height for row in rows)
-                stretch = max((height / scale - fixed) / natural, min(least, 1.0))
+                natural = sum(row.natural_height for row in rows)
+                stretch = max((height - fixed) / natural, min(least, 0.6))
         for row in rows:
             row.panel_height = stretch * row.natural_height
-        if height and total() * scale > height + 1:
-            raise InputError(
-                f"{height} pixels is too low for this picture's text and panels; "
-                "raise it, or leave it out to follow the layout",
-                "style",
-                "height",
-            )
-        height = height or 2 * math.ceil(total() * scale / 2)  # Even, as video players prefer.
-        limits.enforce("SIDE_PIXELS", height / 4, "style")
+        return blocks
 
-        sheet = Sheet(width, height, scale, self.theme, self._type)
-        top = 0.0
-        for space, block in zip(spaces, blocks, strict=True):
-            block.place(sheet, _MARGIN, top + space)
-            top += space + block.height
-        return sheet
+    def _height_of(self, blocks: list[Flow | Row]) -> float:
+        return sum(self._spaces) + sum(block.height for block in blocks) + _MARGIN - 4
+
+    def _add(self, space: float, block: Callable[[float], Flow | Row]) -> None:
+        self._spaces.append(space if self._spaces else _MARGIN)
+        self._blocks.append(block)

@@ -138,7 +138,8 @@ class Typesetter:
         except (ValueError, RecursionError) as error:
             reason = re.sub(r"^\w+: |\s*\(at char.*", "", str(error).strip().splitlines()[-1])
             raise InputError(
-                rf"cannot draw {shortened(maths)} as maths: {reason}. For a dollar sign, write \$",
+                rf"cannot draw {shortened(maths)} as maths ({shortened(reason)}); "
+                r"for a dollar sign, write \$",
                 "style",
             ) from None
         finally:
