@@ -170,6 +170,19 @@ def test_degenerate_starts(project, start):
             assert not ink.any()
 
 
+@pytest.mark.parametrize("iterations", [0, 1])
+def test_the_shortest_runs_start_at_their_start(project, iterations):
+    model = {"init": {"W": [0, 0], "b": 0}}
+    project.configure(classification(model=model, train={"iterations": iterations})).build()
+    history, decoded = project.table("history.csv"), frames(project.figures / "a/boundary.gif")
+    assert (
+        project.metrics()["frames"] == history["iteration"].tolist() == list(range(iterations + 1))
+    )
+    assert (history["w1"][0], history["loss"][0]) == (0, pytest.approx(80 * np.log(2)))
+    is_neutral = (decoded == rgb(LIGHT.neutral)).all(axis=3).sum(axis=(1, 2)) > 2000
+    assert is_neutral.tolist() == [True, False][: iterations + 1]
+
+
 def test_frame_choice():
     stream = np.random.RandomState(0)
     for steps in [1, 2, 3, 150, 151, 501, 100_001, *stream.randint(2, 5000, 50)]:

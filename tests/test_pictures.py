@@ -224,6 +224,30 @@ def test_the_decision_plot_marks_probability_and_mistakes():
     np.testing.assert_array_equal(rings, run.dataset.points[wrong])
 
 
+@pytest.mark.parametrize("labels", [("yes", "no"), ("1", "-1"), ("NA", "None")])
+def test_a_label_has_one_colour_in_legend_points_and_regions(project, sheets, labels):
+    project.write("data.csv", garden(labels=labels))
+    project.configure(classification(data=GARDEN, animation=False, style={"width": 800})).build()
+    sheet, theme = sheets[0], THEMES["light"]
+    (axes,), pixels = sheet.boxes, sheet.pixels()[..., :3]
+    for label, point in zip(
+        labels,
+        np.loadtxt(project.folder / "data.csv", delimiter=",", skiprows=1, usecols=(0, 1)),
+        strict=False,
+    ):
+        (text,) = [text for text in sheet.figure.texts[:6] if text.get_text() == label]
+        left, bottom, _, top = text.get_window_extent().extents
+        swatch = pixels[round(sheet.height - top) : round(sheet.height - bottom), round(left) - 15]
+        column, row = axes.transData.transform(point).astype(int)
+        around = pixels[
+            sheet.height - row - 15 : sheet.height - row + 15, column - 15 : column + 15
+        ]
+        colour = rgb(theme.classes[sorted(labels).index(label)])
+        assert (swatch == colour).all(axis=1).any()
+        assert (around[15, 15] == colour).all()
+        assert (around == rgb(theme.region(sorted(labels).index(label), 2))).all(axis=2).any()
+
+
 @pytest.mark.parametrize("theme", THEMES.values())
 def test_classes_stay_apart_for_colour_blind_readers(theme):
     # Machado, Oliveira and Fernandes (2009): protanopia and deuteranopia, on linear RGB.

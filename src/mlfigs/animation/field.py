@@ -12,6 +12,7 @@ from matplotlib.axes import Axes
 from mlfigs.animation.palette import EDGE_SHADES, OPAQUE
 from mlfigs.animation.stage import Stage
 from mlfigs.arrays import Bytes, Floats, Mask
+from mlfigs.classification.network import winners
 from mlfigs.plots.regions import Scorer, grid_points, is_undecided
 from mlfigs.plots.theme import BOUNDARY_WIDTH
 
@@ -49,7 +50,7 @@ class Field:
 
     def __call__(self, canvas: Bytes, step: int) -> None:
         scores = self._scorer(step)(self._nodes)
-        winner = _winner(scores).reshape(self._rows + 1, self._columns + 1)
+        winner = winners(scores).reshape(self._rows + 1, self._columns + 1)
         cell, box = self._cell, self._box
         if not winner.any() and is_undecided(scores):
             canvas[box.region] = self._neutral
@@ -91,15 +92,6 @@ class Field:
         """How much a gap in scores changes over one pixel. Never 0, as it divides."""
         across, down = self._to_slopes @ gap
         return np.hypot(across, down) + 1e-9 * np.abs(gap[0]) + 1e-200
-
-
-def _winner(scores: Floats) -> Bytes:
-    """argmax over the first axis, which NumPy's own does several times more slowly."""
-    best, winner = scores[0], np.zeros(scores.shape[1], dtype=np.uint8)
-    for label in range(1, len(scores)):
-        np.maximum(winner, (scores[label] > best) * np.uint8(label), out=winner)
-        best = np.maximum(best, scores[label])
-    return winner
 
 
 def _near_boundary(winner: Bytes) -> Mask:

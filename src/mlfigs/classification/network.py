@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mlfigs.arrays import Floats, Ints, Mask
+from mlfigs.arrays import Bytes, Floats, Ints, Mask
 from mlfigs.classification import portable
 
 Elementwise = Callable[[Floats], Floats]
@@ -36,6 +36,15 @@ class Evaluation(NamedTuple):
     loss: float  # Cross-entropy, summed over the points
     accuracy: float
     gradient: Floats
+
+
+def winners(scores: Floats) -> Bytes:
+    """argmax over the classes, which NumPy's own does several times more slowly."""
+    best, winner = scores[0], np.zeros(scores.shape[1], dtype=np.uint8)
+    for label in range(1, len(scores)):
+        np.maximum(winner, (scores[label] > best) * np.uint8(label), out=winner)
+        best = np.maximum(best, scores[label])
+    return winner
 
 
 @dataclass(frozen=True)
@@ -96,7 +105,7 @@ class Network:
                 layers, inputs[:, start : start + block], portable.matmul, portable.tanh
             )
             is_true = truth == np.arange(len(scores))[:, None]
-            correct += int(np.count_nonzero(scores.argmax(axis=0) == truth))
+            correct += int(np.count_nonzero(winners(scores) == truth))
             # From logits, so that a confident mistake costs its margin, not infinity.
             scores -= scores.max(axis=0)
             odds = portable.exp(scores)

@@ -12,6 +12,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from mlfigs.arrays import Floats, Ints, Mask
+from mlfigs.classification.network import winners
 from mlfigs.classification.records import Dataset, Landscape, Trajectory
 from mlfigs.errors import InputError, suggestion
 from mlfigs.plots import flow
@@ -44,7 +45,7 @@ class Run:
     def wrong(self) -> Mask:
         """Which points the trained model gets wrong."""
         scores = self.scorer(self.trajectory.iterations)(self.dataset.points.T)
-        return scores.argmax(axis=0) != self.dataset.labels
+        return winners(scores) != self.dataset.labels
 
 
 class Plane:
