@@ -25,7 +25,9 @@ def steps(page):
     ]
 
 
-@pytest.mark.parametrize("page", filter(steps, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if steps(page)], ids=lambda page: page.name
+)
 def test_a_page_can_be_followed_from_an_empty_folder(other, page):
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
     has_commands = any(info == "sh" for info, _ in steps(page))

@@ -25,6 +25,7 @@ LONG = {
     "ja": "学習率 $\\mu$ を変えると決定境界はどのように動くのか、"
     "ロジスティック回帰とニューラルネットワークで確かめる",
 }
+PREFIXES = str.maketrans({"k": "e3", "M": "e6", "G": "e9", "T": "e12"})
 NAME = {
     "en": "Malignant tumour confirmed by surgical biopsy",
     "ja": "外科的生検で確認された悪性腫瘍のグループ",
@@ -138,7 +139,7 @@ def test_ticks_are_distinct_true_and_inside_at_any_magnitude():
         for value, text in ticks.items():
             assert low - 1e-6 * span <= value <= low + 1.000001 * span
             assert float(
-                text.replace("−", "-").replace(",", "").replace("k", "e3")
+                text.replace("−", "-").replace(",", "").translate(PREFIXES)
             ) == pytest.approx(value, abs=1e-6 * span)
 
 

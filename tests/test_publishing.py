@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from markdown_it import MarkdownIt
 from support import GARDEN, REPOSITORY, SMALL, garden
 
 from mlfigs.errors import InputError
+from mlfigs.publishing.summary import summary
 
 TINY = {"train": {"iterations": 2}, "animation": False, "filmstrip": [0]}
 
@@ -137,6 +139,30 @@ def test_runs_on_different_features_are_not_drawn_on_one_set_of_axes(project):
     settings = config(a={}, b={"data": GARDEN}) | {"comparisons": {"c": {"of": ["a", "b"]}}}
     with pytest.raises(InputError, match=r"comparisons\.c\.of: these runs plot different features"):
         project.write("data.csv", garden()).configure(settings).build()
+
+
+def test_the_snippet_quotes_losses_in_the_unit_of_the_pictures(project):
+    project.configure(config({"title": "Which?"}, a={"data": {"test_fraction": 0.25}})).build()
+    metrics, snippet = project.metrics(), project.files()["a/snippet.md"].decode()
+    for row, loss in (("Final", metrics["loss"] / 60), ("Test", metrics["test_loss"] / 20)):
+        quoted = re.search(rf"\| {row} loss per point \| (\S+) \|", snippet)[1]
+        assert float(quoted) == pytest.approx(loss, rel=1e-3)
+    assert f"{metrics['test_accuracy']:.1%} on test points" in snippet
+    assert "![Which? Scatter" in snippet
+
+
+def test_the_summary_shows_what_an_author_could_overlook(project):
+    figure = {
+        "data": GARDEN,
+        "train": {"learning_rate": 50, "iterations": 1},
+        "style": {"class_names": ["A"]},
+    }
+    project.write("data.csv", garden() + "5,2,irsi").configure(config(a=figure)).build()
+    (project.figures / "a/snippet.md").write_text("mine")
+    said = "\n".join(summary(project.plan(), project.store, project.build().outcome))
+    assert "classes: aster (10) as A, iris (10), irsi (1)" in said
+    assert "no better than guessing" in said
+    assert "Replaced a/snippet.md" in said
 
 
 def test_building_by_name_leaves_the_other_figures_as_they_were(project, other):

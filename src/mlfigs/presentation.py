@@ -1,5 +1,7 @@
 """Settings narrowed to one language and theme, as plain data that is quick to load in a job."""
 
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -73,10 +75,23 @@ def term_word(term: str, is_real: bool) -> str:
     return f"{term}_and_noise" if is_real and term.startswith("bias") else term
 
 
-def with_error(entry: dict[str, Any], term: str) -> str:
-    """A term ± its standard error, to the decimals that suit the model's error."""
+def term_text(entry: dict[str, Any], value: float, extra: int = 0) -> str:
+    """A value to the decimals, and any exponent, that suit a model's error: so terms line up."""
     decimals = decimals_for(entry["error"], 3)
+    if decimals is not None:
+        return fixed(value, decimals + extra)
+    exponent = math.floor(math.log10(entry["error"]))
+    return f"{fixed(value / 10.0**exponent, 2 + extra)}e{fixed(exponent, 0)}"
+
+
+def with_error(entry: dict[str, Any], term: str) -> str:
+    """A term ± its standard error, with up to three more decimals where that would read as 0."""
     reach = entry["standard_error"][term]
-    if decimals is not None and 0 < reach < 0.5 * 10.0**-decimals:
-        decimals = min(decimals_for(reach, 1) or decimals, decimals + 3)
-    return " ± ".join(fixed(value[term], decimals) for value in (entry, entry["standard_error"]))
+    visible = (n for n in range(4) if term_text(entry, reach, n) != term_text(entry, 0, n))
+    extra = next(visible, 0)
+    return f"{term_text(entry, entry[term], extra)} ± {term_text(entry, reach, extra)}"
+
+
+def is_loss_per_point(sizes: Sequence[tuple[int, int]]) -> bool:
+    """From each run's points and test points: sums over different numbers do not compare."""
+    return len(set(sizes)) > 1 or any(tests for _, tests in sizes)

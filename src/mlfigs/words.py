@@ -21,7 +21,7 @@ _WORDS = {
     "test_points": ("Test points", "テストデータ"),
     "boundary": ("Boundary", "決定境界"),
     "origin": ("Origin", "原点"),
-    "misclassified": ("Misclassified ({count})", "誤分類（{count}）"),
+    "misclassified": ("Misclassified", "誤分類"),
     "probability": ("Probability:", "確率："),
     "dataset_title": (
         "{points:,} points in {classes} classes",
@@ -35,7 +35,7 @@ _WORDS = {
     "direction": ("Direction {number}", "主方向 {number}"),
     "start": ("Start", "開始点"),
     "path": ("Path", "経路"),
-    "loss_below": ("Loss below:", "損失の等高線："),
+    "loss_below": ("{loss} below:", "{loss}の等高線："),
     "slice_note": (
         "Contours: a slice of (w₁, w₂, b) through the path's end. "
         "The path is projected onto it, which keeps {share} of its spread.",
@@ -106,6 +106,7 @@ _WORDS = {
         "反復ごとの損失の折れ線グラフ。{losses}。",
     ),
     "from_to": ("from {first} to {last}", "{first}から{last}へ"),
+    "from_to_per_point": ("from {first} to {last} per point", "1点あたり{first}から{last}へ"),
     "alt_filmstrip": (
         "Small panels that show the decision boundary at successive iterations.",
         "反復が進むごとの決定境界を並べた図。",
@@ -142,6 +143,15 @@ _WORDS = {
     "caption_bias_variance": (
         "Expected error on the test set: {errors}.",
         "テストデータでの期待誤差：{errors}。",
+    ),
+    "per_point": ("{value} per point", "{value}（1点あたり）"),
+    "train_and_test": (
+        "{train} in training, {test} on test points",
+        "訓練で{train}、テストで{test}",
+    ),
+    "binned_note": (
+        "Terms are averaged over neighbouring test points.",
+        "各項は近くのテストデータで平均した値。",
     ),
     "comma": (", ", "、"),
     "named": ("{value} ({name})", "{value}（{name}）"),

@@ -24,7 +24,7 @@ def stage_training(
     page, plane, losses = Page(look, type_), Plane(runs, look), Losses(runs, look)
     readouts = [_Readout(run, losses, look, steps) for run in runs]
     landscape = runs[0].landscape if "landscape" in panels else None
-    descent = Descent(landscape, look) if landscape else None
+    descent = Descent(landscape, losses, look) if landscape else None
     is_comparison = len(runs) > 1
 
     maps: list[Panel] = []
@@ -93,7 +93,9 @@ class _Readout:
         self._rows = [run.step(step) for step in steps]
 
     def fit(self) -> list[Item]:
-        loss = steady_counter(self._steps, self._losses.values(self._run)[self._rows])
+        losses = self._losses
+        like = max(losses.values(run)[-1] for run in losses.runs)
+        loss = steady_counter(self._steps, losses.values(self._run)[self._rows], like)
         return [
             [Quiet(self._losses.label), loss],
             self._share("accuracy", self._run.trajectory.accuracy),

@@ -24,7 +24,7 @@ def summarise(
     shown = order[_spread(len(order), _SHOWN_POINTS[view])]
     # Point by point the terms are too jagged to read, and on real data far more so.
     bins = np.array_split(
-        order, min(max(len(order) // 12, 2), 20) if is_real else min(len(order), _BINS)
+        order, min(max(len(order) // 6, 2), 20) if is_real else min(len(order), _BINS)
     )
 
     terms, fits, curves, running = [], [], [], []

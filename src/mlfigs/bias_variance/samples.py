@@ -47,6 +47,10 @@ def from_table(
         classes, indices = table.labels(data.target, data.classes)
         features, targets = table.numbers(data.features, data.decimal), np.array(indices, float)
     else:
+        if not any(char.isdigit() for cell in table.cells[data.target][:100] for char in cell):
+            raise InputError(
+                f"{data.target} holds no numbers; to predict labels, set `loss: zero_one`", "target"
+            )
         values = table.numbers(names, data.decimal)
         classes, features, targets = [], values[:, :-1], values[:, -1]
     held_out = max(round(data.test_fraction * len(targets)), 2)

@@ -17,9 +17,10 @@ from mlfigs.checking.pictures import (
     video_mismatch,
 )
 from mlfigs.errors import shortened
+from mlfigs.publishing import manifest
 from mlfigs.publishing.gallery import gif_in
 
-_MOST_DETAILS = 8
+_MOST_DETAILS = 6
 _NUMBERS = {".csv": csv_changes, ".json": json_changes}
 _PICTURES: dict[str, Callable[[bytes, bytes], Mismatch | None]] = {
     ".png": raster_mismatch,
@@ -52,6 +53,9 @@ def compare(path: str, old: bytes, new: bytes) -> Change | None:
             )
         what = "numbers changed" if suffix in _NUMBERS else "text changed"
         changes = _NUMBERS.get(suffix, _line_changes)(old, new)
+        if path == manifest.NAME:  # Its hashes only repeat the other findings.
+            what, found = "what it records has changed", list(changes)
+            changes = iter([line for line in found if not line.startswith("files.")] or found[:2])
         details = list(islice(changes, _MOST_DETAILS + 1))
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError, csv.Error, zlib.error):
         return Change("it cannot be read")

@@ -51,7 +51,9 @@ def metrics(dataset: Dataset, trajectory: Trajectory) -> dict[str, Any]:
     return {name: reported(value) for name, value in numbers.items()} | {
         "iterations": trajectory.iterations,
         "points": len(dataset.labels),
+        "test_points": int(dataset.held_out.sum()),
         "classes": dataset.classes,
+        "class_sizes": np.bincount(dataset.labels).tolist(),
     }
 
 

@@ -172,5 +172,9 @@ class BiasVariance(Section):
             ("classifier", "zero_one") if self.loss == "squared" else ("regressor", "squared")
         )
         if entry and entry["role"] == wrong:
-            message = f"{estimator} is a {wrong}; it needs `loss: {loss}`"
+            twin = estimator.replace(
+                wrong.title(), "Regressor" if loss == "zero_one" else "Classifier"
+            )
+            other = twin if twin != estimator and twin in catalogue.shipped() else "another model"
+            message = f"{estimator} is a {wrong}; use {other}, or `loss: {loss}`"
             raise InputError(message, "models", name)

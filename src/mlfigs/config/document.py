@@ -94,8 +94,10 @@ class Document:
 
 
 def parse(name: str, text: str) -> Document:
-    text = _ODD_SPACES.sub(lambda spaces: " " * len(spaces[0]), re.sub("\r\n?", "\n", text))
+    text = re.sub("\r\n?", "\n", text)
     document = Document(name, text.split("\n"))
+    # As wide as they look: a full-width space takes two columns.
+    text = _ODD_SPACES.sub(lambda odd: " " * (len(odd[0]) + odd[0].count("\u3000")), text)
     try:
         root = YAML(typ="safe", pure=True).compose(text)
         if root is not None:
@@ -128,6 +130,9 @@ def _syntax_message(document: Document, error: MarkedYAMLError) -> str:
     marks = [mark for mark in (error.context_mark, error.problem_mark) if mark is not None]
     numbers = [min(mark.line, len(document.lines) - 1) for mark in marks] or [0]
     problem = " ".join(str(error.problem or error.context).split())
+    for number, line in enumerate(document.lines[: numbers[-1] + 1], 1):
+        if re.match(" *\u3000", line) and number >= numbers[-1]:
+            return f"{document.name}:{number}: a full-width space is used for indentation"
     for number in reversed(numbers):
         line = document.lines[number]
         if "\t" in line[: len(line) - len(line.lstrip())]:

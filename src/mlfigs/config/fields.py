@@ -170,6 +170,8 @@ def invalid(faults: list[tuple[Key, str]]) -> ValidationError:
 def _explained(error: ErrorDetails, keys: list[str]) -> str:
     context, value = error.get("ctx", {}), error["input"]
     match error["type"]:
+        case "extra_forbidden" if value is None and " " in str(error["loc"][-1]):
+            return "inside { }, a comma ends a value; put quotes around text that holds one"
         case "extra_forbidden":
             return f"unknown key; {suggestion(str(error['loc'][-1]), keys)}"
         case "missing":

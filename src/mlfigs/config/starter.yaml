@@ -12,7 +12,8 @@ classification:
     # Other kinds: rings, moons, xor, spirals, or your own file:
     # data: {kind: csv, path: flowers.csv, features: [length, width], label: species}
     model: {kind: logistic}  # softmax for more classes, mlp for curves
-    train: {learning_rate: 0.003, iterations: 500}  # without a rate, one is chosen
+    # A rate is chosen to suit the data. To set it, add e.g. `learning_rate: 0.003`.
+    train: {iterations: 500}
     style:
       title: Learning a straight boundary
 

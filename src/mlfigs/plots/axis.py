@@ -103,10 +103,15 @@ def _compact(value: float, step: float, largest: float | None = None) -> str:
     """With the digits that the step needs, and an exponent only where that is much shorter."""
     last_digit = math.floor(math.log10(step) + 1e-9)
     largest = largest or value
-    if value and ((last_digit >= 5 and largest >= 2e6) or largest < 1e-4):
-        digits = max(math.floor(math.log10(abs(value)) + 1e-9) - last_digit, 0)
-        mantissa, exponent = f"{value:.{digits}e}".split("e")
-        return f"{mantissa}e{int(exponent)}".replace("-", "−")
-    if value and last_digit >= 3 and largest >= 20_000:
-        return fixed(value / 1000, 0) + "k"
-    return fixed(value, max(-last_digit, 0) if value else 0)
+    if not value:
+        return "0"
+    if not 1e-4 <= largest < 1e15:
+        # Along a linear axis all ticks share one exponent.
+        exponent = math.floor(math.log10(largest) + 1e-9)
+        return (
+            f"{fixed(value / 10.0**exponent, max(exponent - last_digit, 0))}e{fixed(exponent, 0)}"
+        )
+    for power, prefix in ((12, "T"), (9, "G"), (6, "M"), (3, "k")):
+        if largest >= max(10.0**power, 20_000) and last_digit >= power - 1:
+            return fixed(value / 10.0**power, max(power - last_digit, 0)) + prefix
+    return fixed(value, max(-last_digit, 0))

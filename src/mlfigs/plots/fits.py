@@ -43,9 +43,9 @@ class FitsView:
         dots = {"linestyle": "none", "marker": "o", "markeredgewidth": 0}
         self.faint = min(study.fits.shape[1], MOST_FAINT_FITS) ** -0.65
         self.styles: dict[str, dict[str, Any]] = {
-            "fit": {"color": theme.fit} | ({"linewidth": 1.3} if joined else dots | {"ms": 3}),
+            "fit": {"color": theme.fit} | ({"linewidth": 1.3} if joined else dots | {"ms": 3.6}),
             "mean": {"color": theme.mean}
-            | ({"linewidth": CURVE_WIDTH} if joined else dots | {"ms": 4.5}),
+            | ({"linewidth": CURVE_WIDTH} if joined else dots | {"ms": 5}),
             "truth": {"color": theme.ink, "linewidth": 1.4, "linestyle": DASHES[1]},
             "training": dots
             | {"ms": 5, "color": theme.ink, "mec": theme.paper, "markeredgewidth": 0.5},

@@ -42,8 +42,7 @@ class Page:
             self._add(space, lambda room: Flow(items, self._type, room, size, gap))
 
     def note(self, *sentences: str) -> None:
-        if sentences:
-            self.text([[Quiet(" ".join(sentences))]], SMALL_SIZE)
+        self.text([[Quiet(sentence)] for sentence in sentences], SMALL_SIZE, gap=5)
 
     def row(
         self, panels: Sequence[Panel], aspect: float, columns: int = 0, space: float = 12.0

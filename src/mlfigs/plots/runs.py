@@ -127,7 +127,10 @@ class Plane:
             for at, name in enumerate(self.classes)
         ]
         if any(run.dataset.held_out.any() for run in self.runs):
-            hollow = (point_style(theme, at, LEGEND_MARKER_SIZE, hollow=True) for at in (0, 1))
+            hollow = (
+                point_style(theme, at, LEGEND_MARKER_SIZE, hollow=True)
+                for at in range(min(len(self.classes), 3))
+            )
             items.append([*(flow.marker(**style) for style in hollow), look.say("test_points")])
         if any(map(self._shows_origin, self.runs)):
             items.append([flow.marker(**self._origin_style), look.say("origin")])
@@ -136,7 +139,9 @@ class Plane:
     def mistakes_key(self) -> list[Item]:
         counts = [int(run.wrong.sum()) for run in self.runs]
         swatch = flow.marker(**mistake_style(self.theme, max(counts), 8.0))
-        text = self.look.say("misclassified", count=" / ".join(f"{count:,}" for count in counts))
+        text = self.look.say("misclassified")
+        if len(counts) == 1:
+            text = self.look.say("named", value=text, name=f"{counts[0]:,}")
         return [[swatch, text]] if any(counts) else []
 
     def check_class_names(self) -> None:

@@ -70,7 +70,7 @@ def decomposition(page: Page, study: Decomposition, names: Sequence[str]) -> She
                 columns,
                 space=8,
             )
-    page.note(*notes(view))
+    page.note(*notes(view), *[look.say("binned_note")] * (study.is_real and has_curves))
     return page.finish()
 
 

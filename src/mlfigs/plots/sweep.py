@@ -1,7 +1,7 @@
 """sweep.png: the terms of the error as one setting varies."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any
 
@@ -15,8 +15,9 @@ from mlfigs.plots.axis import Axis, fitted, magnitudes
 from mlfigs.plots.page import Page
 from mlfigs.plots.panels import Panel
 from mlfigs.plots.sheet import Sheet
-from mlfigs.plots.terms import TERM_MARKERS, error_word, term_legend, term_style
+from mlfigs.plots.terms import error_word, term_legend, term_style
 from mlfigs.plots.theme import SMALL_SIZE, Ink
+from mlfigs.presentation import summed_terms
 from mlfigs.words import literal, number, sweep_value
 
 
@@ -36,16 +37,19 @@ def sweep(
     )
     x, places = _sweep_axis(swept.values, param)
     order = np.argsort(places)
-    shown = [term for term in TERM_MARKERS if entries[0].get(term) is not None]
+    shown = ["error", *summed_terms(entries[0])]
     values = {term: np.array([entries[at][term] for at in order]) for term in shown}
     errors = {
         term: np.array([entries[at]["standard_error"][term] for at in order]) for term in shown
     }
-    log = values["error"].max() > 8 * values["error"].min() > 0
+    lowest = min(values[term].min() for term in shown)  # Net variance can be negative.
+    log = lowest >= 0 and values["error"].max() > 8 * values["error"].min() > 0
     extent = [np.maximum(values[term], values["error"].min() / 200) for term in shown]
     y = magnitudes(
         [*extent, values["error"] + errors["error"]], look.say(error_word(entries[0])), log, 12
     )
+    if lowest < 0:
+        y = replace(y, low=lowest - 0.04 * y.high)
     best = int(np.argmin([entry["error"] for entry in entries]))
     styles: dict[str, Ink] = {
         term: term_style(theme, term) | {"markersize": 6.5 if len(order) <= 25 else 3}
@@ -62,9 +66,7 @@ def sweep(
 
     def draw(axes: Axes) -> None:
         for term in reversed(shown):
-            low, high = (
-                np.maximum(values[term] + sign * errors[term], y.low / 2) for sign in (-1, 1)
-            )
+            low, high = (np.maximum(values[term] + sign * errors[term], y.low) for sign in (-1, 1))
             axes.fill_between(places[order], low, high, color=theme.terms[term], alpha=0.2, lw=0)
             curve = np.maximum(values[term], y.low)
             axes.plot(places[order], curve, clip_on=False, **styles[term])

@@ -16,7 +16,14 @@ from mlfigs.plots.sheet import Sheet
 from mlfigs.plots.theme import CURVE_WIDTH, DASHES, SMALL_SIZE, Ink, Theme
 from mlfigs.presentation import summed_terms, term_word, with_error
 
-TERM_MARKERS = {"error": "o", "bias2": "s", "bias": "s", "variance": "^", "noise": "none"}
+_MARKERS = {
+    "error": "o",
+    "bias2": "s",
+    "bias": "s",
+    "variance": "^",
+    "net_variance": "^",
+    "noise": "none",
+}
 _DASHES = {"bias2": DASHES[1], "bias": DASHES[1], "noise": DASHES[2]}
 
 
@@ -74,7 +81,7 @@ def term_style(theme: Theme, term: str) -> dict[str, Any]:
         "color": theme.terms[term],
         "linewidth": CURVE_WIDTH,
         "linestyle": _DASHES.get(term, "-"),
-        "marker": TERM_MARKERS[term],
+        "marker": _MARKERS[term],
     }
 
 

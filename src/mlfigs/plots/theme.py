@@ -61,7 +61,7 @@ THEMES = {
         paper="#ffffff", ink="#1f2430", muted="#596070", rule="#b9bec8",
         classes=("#0868b5", "#d93a26", "#00966e", "#e8a000", "#8a4fc4", "#27bde0",
                  "#e868b0", "#8aa615", "#8a5218", "#6d7480", "#2b1f85", "#85153f"),
-        runs=("#7b3fb8", "#00896a", "#d98a00", "#1f2430"),
+        runs=("#7b3fb8", "#1f2430", "#d98a00", "#12a3b8"),
         terms=_terms("#7b3fb8", "#e08e00", "#7fb8ae", "#1f2430"),
         fit="#d93a26", mean="#0868b5", tints=(0.09, 0.2, 0.3),
     ),
@@ -69,9 +69,9 @@ THEMES = {
         paper="#14171d", ink="#eceff4", muted="#a7afbd", rule="#4b5261",
         classes=("#4fa3f7", "#ff6f59", "#2fc99a", "#f5c02e", "#b68cf2", "#6fe6f2",
                  "#ff8fcb", "#b5d944", "#c98f52", "#b4bac4", "#6d6bf5", "#e0356f"),
-        runs=("#b68cf2", "#2fc99a", "#f5c02e", "#eceff4"),
+        runs=("#b68cf2", "#eceff4", "#f5c02e", "#4fd3e3"),
         terms=_terms("#b68cf2", "#f5b32e", "#4f948a", "#eceff4"),
-        fit="#ff6f59", mean="#4fa3f7", tints=(0.12, 0.23, 0.34),
+        fit="#ff6f59", mean="#4fa3f7", tints=(0.17, 0.27, 0.38),
     ),
 }
 # fmt: on

@@ -1,7 +1,7 @@
 """Lines that grow as training goes on: loss curves, and the path over the loss landscape."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -17,7 +17,7 @@ from mlfigs.plots.panels import Panel
 from mlfigs.plots.regions import fill_between
 from mlfigs.plots.runs import Run, thinned
 from mlfigs.plots.theme import CURVE_WIDTH, DASHES, Ink, theme_for
-from mlfigs.presentation import Look
+from mlfigs.presentation import Look, is_loss_per_point
 from mlfigs.words import percent
 
 _SPLITS = ((False, "training"), (True, "test"))
@@ -42,10 +42,10 @@ class Trace:
 
 class Losses:
     def __init__(self, runs: Sequence[Run], look: Look) -> None:
-        self._runs, self._look, self._theme = runs, look, theme_for(look)
+        self.runs, self._look, self._theme = runs, look, theme_for(look)
         self._has_tests = any(len(run.trajectory.test_loss) for run in runs)
-        # Sums over different numbers of points cannot share an axis.
-        self.is_per_point = self._has_tests or len({len(run.dataset.labels) for run in runs}) > 1
+        sizes = [(len(run.dataset.labels), int(run.dataset.held_out.sum())) for run in runs]
+        self.is_per_point = is_loss_per_point(sizes)
         self.label = look.say("loss_per_point" if self.is_per_point else "loss")
         curves = [
             (self.values(run, held_out), self._style(at, held_out))
@@ -69,19 +69,20 @@ class Losses:
 
     def values(self, run: Run, held_out: bool = False) -> Floats:
         loss = run.trajectory.test_loss if held_out else run.trajectory.loss
-        return (
-            loss / np.count_nonzero(run.dataset.held_out == held_out) if self.is_per_point else loss
-        )
+        return loss / self.divisor(run, held_out)
+
+    def divisor(self, run: Run, held_out: bool = False) -> int:
+        return int((run.dataset.held_out == held_out).sum()) if self.is_per_point else 1
 
     def panel(self, is_still: bool, **layout: Any) -> Panel:
-        last = max(max(run.trajectory.iterations for run in self._runs), 1)
+        last = max(max(run.trajectory.iterations for run in self.runs), 1)
         x = Axis(-0.025 * last, 1.025 * last, self._look.say("iteration"), whole=True)
         return Panel(
             x, self._y, lambda axes: _plot(axes, self.traces if is_still else []), **layout
         )
 
     def legend(self) -> list[Item]:
-        look, runs = self._look, self._runs
+        look, runs = self._look, self.runs
         keys = [(self._style(at, False), look.name(run.name)) for at, run in enumerate(runs)]
         if len(runs) == 1:
             keys = [
@@ -94,9 +95,9 @@ class Losses:
 
     def _style(self, at: int, held_out: bool) -> Ink:
         """Dashes tell test from training where there is a test, and else run from run."""
-        is_calm = _is_calm(self.values(self._runs[at], held_out))
+        is_calm = _is_calm(self.values(self.runs[at], held_out))
         return {
-            "color": self._theme.runs[2 if held_out and len(self._runs) == 1 else at],
+            "color": self._theme.runs[2 if held_out and len(self.runs) == 1 else at],
             "linestyle": DASHES[held_out if self._has_tests else at if is_calm else 0],
             "linewidth": CURVE_WIDTH if is_calm else 0.9,
         }
@@ -105,7 +106,9 @@ class Losses:
 class Descent:
     """The path of a logistic model's parameters, over the contours of its loss."""
 
-    def __init__(self, landscape: Landscape, look: Look) -> None:
+    def __init__(self, landscape: Landscape, losses: Losses, look: Look) -> None:
+        landscape = replace(landscape, loss=landscape.loss / losses.divisor(losses.runs[0]))
+        self._loss_label = losses.label
         self._landscape, self._look, self._theme = landscape, look, theme_for(look)
         path = landscape.path
         kept = np.unique(np.concatenate([np.arange(min(len(path), 200)), *map(thinned, path.T)]))
@@ -152,7 +155,7 @@ class Descent:
             [flow.patch(facecolor=colour), f"{level:,g}"]
             for level, colour in zip(self._levels, self._colours, strict=True)
         ]
-        return [[Quiet(self._look.say("loss_below"))], *bands]
+        return [[Quiet(self._look.say("loss_below", loss=self._loss_label))], *bands]
 
     def notes(self) -> list[str]:
         if self._landscape.is_weight_plane:
@@ -175,6 +178,6 @@ def _round_levels(low: float, high: float) -> list[float]:
     """Up to five round losses between these, evenly spaced by ratio."""
     high = max(high, 1e-30)
     low = max(low, high * 1e-6)
-    digits = 0 if high > 12 * low else 1 if high > 1.3 * low else 3
+    digits = 0 if high > 60 * low else 1 if high > 1.3 * low else 3
     levels = np.geomspace(low, high, 12)[[1, 3, 5, 7, 9]]
     return sorted({float(f"{level:.{digits}e}") for level in levels})

@@ -29,7 +29,10 @@ def stills(
         yield "dataset", dataset(Page(look, type_), plane)
         yield "filmstrip", strip(Page(look, type_), plane, filmstrip)
         if runs[0].landscape:
-            yield "landscape", landscape(Page(look, type_), Descent(runs[0].landscape, look))
+            yield (
+                "landscape",
+                landscape(Page(look, type_), Descent(runs[0].landscape, losses, look)),
+            )
 
 
 def dataset(page: Page, plane: Plane) -> Sheet:
@@ -147,7 +150,7 @@ def _confidence_key(page: Page, classes: int) -> list[Item]:
     theme, (lower, upper) = page.theme, (round(100 * level) for level in CONFIDENCE_LEVELS)
     items: list[Item] = [[Quiet(page.look.say("probability"))]]
     for band, text in enumerate([f"<{lower}%", f"{lower}–{upper}%", f">{upper}%"]):
-        colours = [theme.region(label, band) for label in range(min(classes, 2))]
+        colours = [theme.region(label, band) for label in range(min(classes, 3))]
         items.append([*(flow.patch(facecolor=colour) for colour in colours), text])
     return items
 

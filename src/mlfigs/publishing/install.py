@@ -22,6 +22,7 @@ STAGING = ".mlfigs-staging"
 class Outcome:
     manifest: Manifest
     written: list[str] = field(default_factory=list)
+    overwritten: list[str] = field(default_factory=list)  # Written over someone's edits
     removed: list[str] = field(default_factory=list)
     spared: list[str] = field(default_factory=list)  # No longer wanted, but edited by someone
 
@@ -50,7 +51,13 @@ def install(plan: Plan, store: Store) -> Outcome:
     shutil.rmtree(staging, ignore_errors=True)
     try:
         for path, content in contents:
-            if _read(folder / path) != content:
+            if (found := _read(folder / path)) != content:
+                if (
+                    found
+                    and path in earlier.files
+                    and not is_as_written(found, earlier.sha256(path))
+                ):
+                    outcome.overwritten.append(path)
                 staging.mkdir(parents=True, exist_ok=True)
                 _write_durably(staging / str(len(outcome.written)), content)
                 outcome.written.append(path)

@@ -1,13 +1,15 @@
 """What a build prints at its end."""
 
+import math
 from collections.abc import Iterator
 from typing import Any
 
-from mlfigs.presentation import summed_terms, term_word
+from mlfigs.errors import listed
+from mlfigs.presentation import Look, summed_terms, term_text, term_word
 from mlfigs.publishing import gallery
 from mlfigs.publishing.install import Outcome
 from mlfigs.publishing.metrics import facts, metrics
-from mlfigs.words import decimals_for, file_size, fixed, number, percent, say
+from mlfigs.words import file_size, literal, number, percent, say
 from mlfigs.workflow.plan import Plan
 from mlfigs.workflow.store import Store
 
@@ -27,34 +29,57 @@ def summary(plan: Plan, store: Store, outcome: Outcome) -> Iterator[str]:
         for path in written:
             if path.endswith((".gif", ".webp", ".mp4")):
                 yield f"  {path.split('/')[1]} {file_size(sizes[path])}"
-        yield from (f"  {line}" for line in _numbers(metrics(figure, store)))
+        if figure.kind == "classification":
+            yield from (
+                f"  {line}" for line in _training_lines(metrics(figure, store), figure.settings)
+            )
+        elif figure.kind == "bias_variance":
+            yield from (f"  {line}" for line in _study_lines(metrics(figure, store)))
         yield from (
             f"  note: {note}" for key in figure.jobs for note in facts(store, key).get("notes", [])
         )
     if outcome.removed:
         yield f"Removed {len(outcome.removed)} files that the config no longer calls for."
+    for path in outcome.overwritten:
+        yield f"Replaced {path}, which had been edited."
     for path in outcome.spared:
         yield f"Kept {path}: the config no longer calls for it, but it was edited."
     if plan.gallery:
         yield f"Gallery: {plan.figures_folder}/{gallery.NAME}"
 
 
-def _numbers(numbers: dict[str, Any]) -> Iterator[str]:
-    if "loss" in numbers:
-        losses = f"{number(numbers['initial_loss'], 4)} → {number(numbers['loss'], 4)}"
-        test = (
-            f", on test points {percent(numbers['test_accuracy'])}"
-            if "test_accuracy" in numbers
-            else ""
-        )
-        yield f"loss {losses}, accuracy {percent(numbers['accuracy'])}{test}"
-    for name, entry in numbers.get("models", {}).items():
-        decimals = decimals_for(entry["error"], 3)
-        decimals = None if decimals is None else max(decimals, 4 if entry["error"] < 1 else 0)
+def _training_lines(numbers: dict[str, Any], settings: dict[str, Any]) -> Iterator[str]:
+    style = settings["style"]
+    if settings["data"]["kind"] == "csv":  # Shows up a mistyped label, or names in the wrong order.
+        look = Look.from_style(style, style["languages"][0])
+        classes = []
+        for at, (label, size) in enumerate(
+            zip(numbers["classes"], numbers["class_sizes"], strict=True)
+        ):
+            name = look.class_name(at, label, is_generated=False)
+            classes.append(f"{label} ({size:,})" + f" as {name}" * (name != literal(label)))
+        yield f"classes: {listed(classes)}"
+    line = f"loss {number(numbers['initial_loss'], 4)} → {number(numbers['loss'], 4)}"
+    line += f", accuracy {percent(numbers['accuracy'])}"
+    yield line + (
+        f", on test points {percent(numbers['test_accuracy'])}" if numbers["test_points"] else ""
+    )
+    # Guessing evenly costs log(classes) a point.
+    guessing = (numbers["points"] - numbers["test_points"]) * math.log(len(numbers["classes"]))
+    if (
+        settings["train"]["learning_rate"] != "auto"
+        and numbers["iterations"]
+        and numbers["loss"] > 0.98 * guessing
+    ):
+        yield "note: this loss is no better than guessing; without a learning_rate, one is chosen"
+
+
+def _study_lines(numbers: dict[str, Any]) -> Iterator[str]:
+    for name, entry in numbers["models"].items():
         words = {term: term_word(term, entry["noise"] is None) for term in summed_terms(entry)}
         error, *terms = (
-            f"{fixed(entry[term], decimals)} ({say('en', word).lower()})"
+            f"{term_text(entry, entry[term])} ({say('en', word).lower()})"
             for term, word in ({"error": "error"} | words).items()
         )
-        residual = f", residual {fixed(entry['residual'], decimals)}" if entry["residual"] else ""
-        yield f"{name}: {error} = {' + '.join(terms)}{residual}"
+        residual = f", residual {term_text(entry, entry['residual'])}" if entry["residual"] else ""
+        yield f"{name}: {error} = {' + '.join(terms).replace('+ −', '− ')}{residual}"
