@@ -17,11 +17,11 @@ from mlfigs.words import decimals_for, fixed
 
 
 def steady_counter(steps: Sequence[int], values: Floats, like: float = 0.0) -> Counter:
-    """With the same decimals at every step: those that suit the last value, or `like`."""
+    """With the same decimals at every step: those that suit the last value, or a near `like`."""
     largest = float(np.abs(values).max())
-    decimals = (
-        decimals_for(max(abs(values[-1]), like, largest / 1000), 3) if largest < 1e7 else None
-    )
+    last = abs(values[-1])
+    size = max(last, like if like < 10 * last else 0, largest / 1000)
+    decimals = decimals_for(size, 3) if largest < 1e7 else None
     return Counter(
         {step: fixed(value, decimals) for step, value in zip(steps, values.tolist(), strict=True)}
     )
