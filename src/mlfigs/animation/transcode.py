@@ -27,7 +27,7 @@ def to_webp(gif: Path, target: Path, durations: Sequence[int], timing: Timing) -
             loop=0 if timing.loop else 1,
             background=(255, 255, 255, 255),
             lossless=True,
-            quality=30,
+            quality=0,  # For lossless, this is effort: a third faster than 30, and a sixth larger.
             method=1,
             kmin=0,
             kmax=0,
