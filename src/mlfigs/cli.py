@@ -2,6 +2,7 @@
 
 import argparse
 import io
+import shlex
 import sys
 import unicodedata
 from collections.abc import Sequence
@@ -112,7 +113,7 @@ def _init(arguments: argparse.Namespace) -> int:
     config.write_bytes((PACKAGE / "config" / "starter.yaml").read_bytes())
     if not schema.exists():
         schema.write_text(schema_json(), encoding="utf-8")
-    option = "" if arguments.folder == Path() else f" --config {config}"
+    option = "" if arguments.folder == Path() else f" --config {shlex.quote(str(config))}"
     print(f"Wrote {config}. Next: mlfigs build{option}")
     return 0
 

@@ -52,21 +52,9 @@ def stage_training(
         page.text([iteration, *readouts[0].fit()], space=4, gap=26)
         page.text([*readouts[0].test("test_accuracy"), *readouts[0].parameters()], space=2, gap=26)
 
-    # Two panels go side by side; with more, the loss gets a row of its own.
-    rest = [panel for _, panel in charts]
-    if is_comparison or not rest:
-        add_grid(page, plane, maps, columns_for(len(runs)))
-    elif len(maps) + len(rest) > 1:
-        first, second, *rest = [*maps, *rest]
-        first.weight = 1.1 if second.is_map else 1.6
-        page.row([first, second], plane.aspect(0.85, 1.0))
-    elif descent:
-        page.row([rest.pop()], aspect=0.6)
-    if descent:
-        add_landscape_key(page, descent)
-    if rest:
-        page.text(curves if is_comparison else [])
-        page.row(rest, aspect=0.27 if maps else 0.55, space=8)
+    _add_rows(
+        page, plane, maps, [panel for _, panel in charts], descent, curves if is_comparison else []
+    )
 
     sheet, theme = page.finish(), page.theme
     labels = range(len(plane.classes)) if maps else range(0)
@@ -83,6 +71,30 @@ def stage_training(
     stage.layers += [growing(stage, panel.axes, source.traces) for source, panel in charts]
     stage.layers.append(counters(stage))
     return stage
+
+
+def _add_rows(
+    page: Page,
+    plane: Plane,
+    maps: list[Panel],
+    charts: list[Panel],
+    descent: Descent | None,
+    loss_legend: list[Item],
+) -> None:
+    """Two panels go side by side; with more, the loss gets a row of its own."""
+    if len(plane.runs) > 1 or not charts:
+        add_grid(page, plane, maps, columns_for(len(plane.runs)))
+    elif len(maps) + len(charts) > 1:
+        first, second, *charts = [*maps, *charts]
+        first.weight = 1.1 if second.is_map else 1.6
+        page.row([first, second], plane.aspect(0.85, 1.0))
+    elif descent:
+        page.row([charts.pop()], aspect=0.6)
+    if descent:
+        add_landscape_key(page, descent)
+    if charts:
+        page.text(loss_legend)
+        page.row(charts, aspect=0.27 if maps else 0.55, space=8)
 
 
 class _Readout:

@@ -71,19 +71,15 @@ def fit_family(
     training: tuple[Floats, Floats],
     test_features: Floats,
     seed: tuple[int, int] | None,
-    validate: bool,
 ) -> Floats:
     """Predictions, (specs, test points). Without a seed, fits draw from NumPy's global stream."""
-    from sklearn import config_context
-
     try:
         estimator = build(family[-1])
         if seed is not None:
             _seed(estimator, seed)
         with (
             warnings.catch_warnings(action="ignore"),
-            _thread_pools(family[-1]["class"]).limit(limits=1),
-            config_context(skip_parameter_validation=not validate),
+            _thread_pools().limit(limits=1),
         ):
             found = list(_predictions(estimator, family, training, test_features))
         predictions = np.array(found, dtype=np.float64).reshape(len(family), len(test_features))
@@ -129,6 +125,6 @@ def _seed(estimator: Any, seed: tuple[int, int]) -> None:
 
 
 @cache
-def _thread_pools(after_importing: str) -> ThreadpoolController:
-    """Finding the pools is slow, and only a new estimator's imports can add any."""
+def _thread_pools() -> ThreadpoolController:
+    """Found once, which is slow, and after scikit-learn has loaded them."""
     return ThreadpoolController()

@@ -35,9 +35,7 @@ def fit_independently(
     An error's key is the index of its spec.
     """
     groups = families(specs)
-    study = _Study(
-        [[specs[at] for at in group] for group in groups], training, test_features, seed, repeats[0]
-    )
+    study = _Study([[specs[at] for at in group] for group in groups], training, test_features, seed)
     tasks = list(product(range(len(groups)), repeats))
     with _fitter(study, cores) as fit_all:
         results = fit_all(tasks)
@@ -58,14 +56,11 @@ class _Study:
     training: TrainingSets
     test_features: Floats
     seed: int
-    first_repeat: int
 
     def fit(self, task: Task) -> Floats:
         family, at = task
-        training, is_first = self.training.of_repeat(at), at == self.first_repeat
-        return fit_family(
-            self.families[family], training, self.test_features, (self.seed, at), validate=is_first
-        )
+        training = self.training.of_repeat(at)
+        return fit_family(self.families[family], training, self.test_features, (self.seed, at))
 
 
 @contextmanager
@@ -102,7 +97,7 @@ def fit_from_stream(
     """One model's fits, drawing from NumPy's global stream as the published script does."""
     np.random.set_state(tuple(stream))  # type: ignore[arg-type]
     predictions = [
-        fit_family([spec], training.of_repeat(at), test_features, None, validate=at == 0)[0]
+        fit_family([spec], training.of_repeat(at), test_features, None)[0]
         for at in range(len(training.rows))
     ]
     return Fits(np.array(predictions), saved_state(np.random))

@@ -82,51 +82,57 @@ class Planner:
         film = {"runs": runs, "panels": figure.animation and figure.animation.panels}
         return list(self._pictures(figure, inputs, ("draw_stills", stills), ("animate", film)))
 
-    def _bias_variance(self, figure: BiasVariance) -> tuple[list[str], dict[str, str]]:
-        swept = figure.swept()
-        drawn = _dump(figure, "seed", "data", "loss")
-        table = self._table(figure.data)
-        sizes = sorted({size for _, size in swept if size})
-        samples = {
-            "samples": [
-                self._add("sample", {"figure": drawn, "sizes": sizes}, sources=table, mem_mb=2000)
-            ]
-        }
-        basis = [drawn, table, versions(NUMERIC)]
+    def _fits(self, figure: BiasVariance) -> tuple[Inputs, list[list[str]]]:
+        """The sample and fit jobs, and the units of each model and then each sweep value.
 
-        # A unit is one estimator fitted to one stretch of repeats. Its id depends on no other
-        # unit, so a new job can take over what an earlier one has fitted.
+        A unit is one estimator fitted to one stretch of repeats. Its id leaves out the other
+        units, so a new job can take over what an earlier one has fitted.
+        """
+        swept, drawn, table = (
+            figure.swept(),
+            _dump(figure, "seed", "data", "loss"),
+            self._table(figure.data),
+        )
+        sizes = sorted({size for _, size in swept if size})
+        sample = self._add("sample", {"figure": drawn, "sizes": sizes}, sources=table, mem_mb=2000)
+        basis = [drawn, table, versions(NUMERIC)]
         wanted: list[tuple[Spec, int | None, Key]] = [
             *((spec, None, ("models", name)) for name, spec in figure.models.items()),
             *((spec, size, ("sweep", "values", at)) for at, (spec, size) in enumerate(swept)),
         ]
-        shared = len(figure.models) if figure.random_stream == "shared" else 0
         ids: list[list[str]] = [[] for _ in wanted]
-        fits = []
-        batches: list[tuple[list[int] | None, range]] = [(None, range(shared))]
-        batches += [(repeats, range(shared, len(wanted))) for repeats in _stretches(figure)]
-        for repeats, members in (batch for batch in batches if batch[1]):
+
+        def job(members: range, repeats: list[int] | None) -> str:
             units, origins = {}, {}
             for at in members:
                 spec, size, origin = wanted[at]
                 # In the shared stream, a fit depends on all that drew from it before.
-                unit = digest(basis, spec, size, repeats or [ids[before] for before in range(at)])
+                unit = digest(basis, spec, size, repeats or ids[:at])
                 ids[at].append(unit)
                 units[unit], origins[unit] = [unit, spec, size], list(origin)
             ordered = [units[unit] for unit in (sorted(units) if repeats else units)]
-            fits.append(
-                self._add(
-                    "fit",
-                    {"seed": figure.seed, "repeats": repeats, "units": ordered},
-                    samples,
-                    origins=origins,
-                    threads=min(repeats[1] - repeats[0], 64) if repeats else 1,
-                    mem_mb=4000,
-                )
+            settings = {"seed": figure.seed, "repeats": repeats, "units": ordered}
+            threads = min(repeats[1] - repeats[0], 64) if repeats else 1
+            return self._add(
+                "fit",
+                settings,
+                {"samples": [sample]},
+                origins=origins,
+                threads=threads,
+                mem_mb=4000,
             )
+
+        shared = range(len(figure.models) if figure.random_stream == "shared" else 0)
+        independent = range(len(shared), len(wanted))
+        fits = [job(shared, None)] if shared else []
+        fits += [job(independent, repeats) for repeats in _stretches(figure) if independent]
+        return {"samples": [sample], "fits": fits}, ids
+
+    def _bias_variance(self, figure: BiasVariance) -> tuple[list[str], dict[str, str]]:
+        inputs, ids = self._fits(figure)
         models = list(figure.models)
         split = {"models": ids[: len(models)], "sweep": ids[len(models) :]}
-        decomposed = self._add("decompose", split, samples | {"fits": fits}, mem_mb=2000)
+        decomposed = self._add("decompose", split, inputs, mem_mb=2000)
 
         sweep = figure.sweep and figure.sweep.model_dump(mode="json") | {
             "model": figure.swept_model

@@ -9,6 +9,7 @@ import os
 import runpy
 import sys
 import traceback
+from concurrent.futures import BrokenExecutor
 from pathlib import Path
 
 from mlfigs import WORKFLOW
@@ -45,8 +46,8 @@ def main(store: str, log: str, threads: str, output: str | None = None) -> int:
         status, message = EXIT_BAD_INPUT, error.report() + "\n"
     except KeyboardInterrupt:
         status, message = 130, ""
-    except (OSError, MemoryError) as error:
-        reason = f"{step} failed: {error or 'out of memory'}"
+    except (OSError, MemoryError, BrokenExecutor) as error:
+        reason = f"{step} failed: {str(error) or 'out of memory'}"
         print(InputError(reason).report(), file=sys.stderr)
         status, message = 1, ""
     except Exception:
