@@ -120,7 +120,7 @@ def read_table(name: str, content: bytes, columns: Sequence[str], encoding: str 
     if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise InputError(f"{name} is a workbook; save the sheet as CSV", "path")
     line_ends = max(content.count(b"\n"), content.count(b"\r"))
-    if line_ends > 2 * limits.POINTS:  # Refused unread; blank lines may double the count.
+    if line_ends > limits.POINTS + _HEADER_WITHIN:  # Refused unread.
         limits.enforce("POINTS", line_ends, "path")
     try:
         text = decode(content, encoding)

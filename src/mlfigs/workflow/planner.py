@@ -26,7 +26,7 @@ class Planner:
         self.jobs: dict[str, Job] = {}
         self.figures: dict[str, PlannedFigure] = {}
         self.faults: list[tuple[Key, str]] = []
-        self._config, self._folder = config, folder
+        self._folder = folder
         self._hashes: dict[str, str] = {}
         self._runs: dict[str, Inputs] = {}
         for section, name, figure in config.figures():
