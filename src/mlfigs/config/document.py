@@ -130,9 +130,10 @@ def _syntax_message(document: Document, error: MarkedYAMLError) -> str:
     marks = [mark for mark in (error.context_mark, error.problem_mark) if mark is not None]
     numbers = [min(mark.line, len(document.lines) - 1) for mark in marks] or [0]
     problem = " ".join(str(error.problem or error.context).split())
-    for number, line in enumerate(document.lines[: numbers[-1] + 1], 1):
-        if re.match(" *\u3000", line) and number >= numbers[-1]:
-            return f"{document.name}:{number}: a full-width space is used for indentation"
+    # Too deep an indent is only noticed on the line after it.
+    for number in range(max(numbers[-1] - 1, 0), numbers[-1] + 1):
+        if re.match(" *\u3000", document.lines[number]):
+            return f"{document.name}:{number + 1}: a full-width space is used for indentation"
     for number in reversed(numbers):
         line = document.lines[number]
         if "\t" in line[: len(line) - len(line.lstrip())]:

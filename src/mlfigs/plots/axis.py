@@ -100,7 +100,7 @@ def limited(axis: Axis, limits: list[float] | None) -> Axis:
 
 
 def _compact(value: float, step: float, largest: float | None = None) -> str:
-    """With the digits that the step needs, and an exponent only where that is much shorter."""
+    """With the digits that the step needs, and a prefix or an exponent for far-off sizes."""
     last_digit = math.floor(math.log10(step) + 1e-9)
     largest = largest or value
     if not value:

@@ -37,7 +37,8 @@ def describe(
     own = {key: (style[key] or {}).get(language) for key in ("alt", "caption")}
     lead = own["alt"] or look.title or ""
     stop, space = ("。", "") if language == "ja" else (".", " ")
-    lead += (stop * (lead[-1:] not in ".!?。！？") + space) * bool(lead)
+    if lead:
+        lead += space if lead[-1] in ".!?。！？" else stop + space
     return Prose(
         title=look.title or literal(name),
         caption=own["caption"] or look.say(f"caption_{kind}", **values),

@@ -152,8 +152,9 @@ class Planner:
         """A job for the stills and one for the animation, in each language and theme."""
         style = self._style
         font = self._source("font", style.font, "style", "font") if style.font else {}
+        filled_in = style.model_dump(mode="json")
         for language, theme in product(style.languages, style.themes):
-            look = Look.from_style(style.model_dump(mode="json"), language, theme)
+            look = Look.from_style(filled_in, language, theme)
             step, settings = stills
             settings = settings | {"look": asdict(look), "formats": sorted(style.formats)}
             yield self._add(step, settings, inputs, font, DRAWING, mem_mb=1500)
