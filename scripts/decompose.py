@@ -1,16 +1,21 @@
 import numpy as np
 
-from mlfigs.arrays import Floats
 from mlfigs.bias_variance.decomposition import summarise
 from mlfigs.bias_variance.records import Fits, TestSet, TrainingSets
 from mlfigs.workflow.job import RunningJob
 
 
 def run(job: RunningJob) -> None:
-    def predictions(units: list[str]) -> Floats:
-        return np.vstack([job.load(Fits, "fits", unit).predictions for unit in units])
+    def joined(units: list[str]) -> Fits:
+        stretches = [job.load(Fits, "fits", unit) for unit in units]
+        return Fits(
+            np.vstack([fits.predictions for fits in stretches]),
+            sum(fits.unconverged for fits in stretches),
+            sum(fits.one_class for fits in stretches),
+            stream=[],
+        )
 
-    models, sweep = (map(predictions, job.settings[key]) for key in ("models", "sweep"))
+    models, sweep = (map(joined, job.settings[key]) for key in ("models", "sweep"))
     study = summarise(
         job.load(TestSet, "samples"), job.load(TrainingSets, "samples"), models, sweep
     )

@@ -9,12 +9,19 @@ def run(job: RunningJob) -> None:
     with under("data"):
         if isinstance(figure.data, ResampledCsv):
             has_labels = figure.loss == "zero_one"
-            drawn = samples.from_table(
+            drawn, split = samples.from_table(
                 figure.data, job.source("data"), has_labels, figure.seed, sizes
             )
+            job.publish_lines("split.csv", samples.split_csv(split))
         else:
             drawn = samples.generate(figure.data, figure.seed, sizes)
     test, training = drawn
     job.save(test)
+    shifts = zip(test.names, test.origins, strict=False)
+    job.tell(
+        notes=[
+            f"models see {name} less {by:,.15g}, to keep its digits" for name, by in shifts if by
+        ]
+    )
     for size, sets in training.items():
         job.save(sets, size)

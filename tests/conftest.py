@@ -9,6 +9,8 @@ pytest.register_assert_rewrite("support")
 
 from support import Project  # noqa: E402
 
+from mlfigs.plots.page import Page  # noqa: E402
+
 
 @pytest.fixture
 def project(tmp_path):
@@ -18,3 +20,11 @@ def project(tmp_path):
 @pytest.fixture
 def other(tmp_path):
     return Project(tmp_path / "other")
+
+
+@pytest.fixture
+def sheets(monkeypatch):
+    """Every sheet that gets laid out."""
+    made, finish = [], Page.finish
+    monkeypatch.setattr(Page, "finish", lambda page: made.append(finish(page)) or made[-1])
+    return made

@@ -2,11 +2,10 @@
 
 import json
 import os
-import runpy
+import shutil
 import subprocess
 import sys
 from contextlib import chdir
-from functools import cache
 from pathlib import Path
 
 import imageio.v3 as iio
@@ -16,11 +15,10 @@ from PIL import Image, ImageSequence
 from mlfigs.classification.datasets import generate
 from mlfigs.classification.descent import descend
 from mlfigs.config.classification import Classification
-from mlfigs.errors import InputError, located
 from mlfigs.plots.runs import Run
-from mlfigs.publishing.install import install
-from mlfigs.workflow.job import RunningJob
+from mlfigs.publishing.publish import publish
 from mlfigs.workflow.request import Request
+from mlfigs.workflow.run import run_job
 from mlfigs.workflow.store import Store
 
 REPOSITORY = Path(__file__).parents[1]
@@ -65,9 +63,9 @@ class Project:
         assert "Traceback" not in done.stderr
         return done
 
-    def plan(self, **options):
+    def plan(self, config="config.yaml", **options):
         with chdir(self.folder):
-            return Request([Path("config.yaml")], **options).plan()
+            return Request([Path(config)], **options).plan()
 
     def compute(self, steps=None, **options):
         """Run the jobs that are not done yet, of all steps or only of these; note them in `ran`."""
@@ -82,23 +80,22 @@ class Project:
                 and job.step in (steps or [job.step])
             ):
                 self.ran.append(job.step)
-                try:
-                    with self.store.writing(key) as folder:
-                        _script(job.step)(
-                            RunningJob(job, self.store, self.folder, folder, threads=1)
-                        )
-                except InputError as error:
-                    raise InputError(
-                        located(error.message, (*job.figure, *error.key), plan.places)
-                    ) from None
+                with chdir(self.folder):
+                    run_job(plan, self.store, job)
         return plan
 
     def build(self, **options):
         plan = self.compute(**options)
         with chdir(self.folder):
-            self.outcome = install(plan, self.store)
-        self.store.keep_only(plan.jobs)
+            self.said = publish(plan, self.store)
         return self
+
+    def numbers(self, steps):
+        """What the last of these steps finds, with nothing drawn."""
+        (key,) = self.compute(steps).figures["a"].numbers.values()
+        found = json.loads((self.store.path(key) / "facts.json").read_bytes())["metrics"]
+        shutil.rmtree(self.store.folder)
+        return found
 
     def files(self):
         found = (path for path in sorted(self.figures.rglob("*")) if path.is_file())
@@ -114,11 +111,6 @@ class Project:
         return np.genfromtxt(self.figures / name / file, delimiter=",", names=True, ndmin=1)
 
 
-@cache
-def _script(step):
-    return runpy.run_path(str(REPOSITORY / "scripts" / f"{step}.py"))["run"]
-
-
 def classification(**figure):
     return {"style": SMALL, "classification": {"a": figure}}
 
@@ -131,6 +123,15 @@ def trained(dataset=None, name="", **settings):
     figure = Classification.model_validate(settings)
     dataset = dataset or generate(figure.data, figure.seed)
     return Run(name, dataset, descend(dataset, figure.model, figure.train, figure.seed))
+
+
+def texts(sheet):
+    return [text.get_text() for text in sheet.figure.texts]
+
+
+def csv_of(header, *columns):
+    rows = zip(*(np.asarray(column).tolist() for column in columns), strict=True)
+    return header + "\n" + "".join(",".join(map(str, row)) + "\n" for row in rows)
 
 
 def frames(path):
@@ -160,4 +161,6 @@ def garden(separator=",", header=("length", "width", "species"), labels=("aster"
     return "".join(separator.join(row) + "\n" for row in [header, *rows])
 
 
+XYC = {"path": "data.csv", "features": ["x", "y"], "label": "c"}
+XT = {"path": "data.csv", "features": ["x"], "target": "t", "n_repeat": 10}
 GARDEN = {"kind": "csv", "path": "data.csv", "features": ["length", "width"], "label": "species"}

@@ -8,7 +8,7 @@ from sklearn.ensemble import BaggingRegressor
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 from support import study
 
-from mlfigs.bias_variance import estimators, samples
+from mlfigs.bias_variance import estimators, fit, samples
 from mlfigs.bias_variance.fitting import fit_independently
 from mlfigs.bias_variance.terms import decompose
 from mlfigs.config.bias_variance import BiasVariance, ResampledCsv, Truth
@@ -20,8 +20,8 @@ FEW = {"n_repeat": 6, "n_test": 60}
 
 
 def predictions(spec, test, training):
-    ((_, fits),) = fit_independently([spec], training, test.features, range(len(training.rows)), 0)
-    return fits.predictions
+    ((_, fits),) = fit_independently([spec], training, test, range(len(training.rows)), 0)
+    return fits.predictions[:, : len(test.truth)]
 
 
 def as_csv(features, target):
@@ -36,7 +36,7 @@ def as_csv(features, target):
 @pytest.fixture
 def fitted(monkeypatch):
     """The specs of each family that gets fitted, once for all its repeats."""
-    seen, fit_family = [], estimators.fit_family
+    seen, fit_family = [], fit.fit_family
 
     def spy(family, *arguments, **options):
         if family not in seen:
@@ -118,7 +118,7 @@ def test_standard_errors_match_the_scatter_between_studies():
 def test_real_data_equals_mlxtend(load, model, loss, bias):
     names, content = as_csv(*load(return_X_y=True))
     data = ResampledCsv(path="data.csv", features=names, target="y", n_repeat=30)
-    test, training = samples.from_table(data, content, bias == "bias", seed=4)
+    (test, training), _ = samples.from_table(data, content, bias == "bias", seed=4)
     pool = training[None]
     spec = {"class": model.__name__, "max_depth": 2, "random_state": 0}
     terms, _ = decompose(predictions(spec, test, pool), test)
@@ -140,7 +140,7 @@ def test_real_data_equals_mlxtend(load, model, loss, bias):
 
 def test_integer_targets_give_float_predictions():
     names, content = as_csv(np.arange(30.0)[:, None], np.arange(30) % 2)
-    test, training = samples.from_table(
+    (test, training), _ = samples.from_table(
         ResampledCsv(path="a", features=names, target="y", n_repeat=3), content, False, 0
     )
     assert (predictions({"class": "LinearRegression"}, test, training[None]) % 1).all()
@@ -162,11 +162,11 @@ def test_integer_targets_give_float_predictions():
 def test_one_ensemble_serves_every_smaller_size_exactly(wrap, fitted):
     test, training = samples.generate(Truth(n_repeat=2, n_test=50), 0)
     specs = [wrap(size) for size in (7, 1, 3)]
-    together = dict(fit_independently(specs, training[None], test.features, range(2), 0))
+    together = dict(fit_independently(specs, training[None], test, range(2), 0))
     assert len(fitted) == 1
     for index, spec in enumerate(specs):
         np.testing.assert_array_equal(
-            together[index].predictions, predictions(spec, test, training[None])
+            together[index].predictions[:, :50], predictions(spec, test, training[None])
         )
 
 
@@ -255,8 +255,8 @@ def test_specs_build_nested_estimators():
             r"a\.models\.T: DecisionTreeRegressor cannot be fitted: The 'max_depth'",
         ),
         (
-            {"models": {"S": "StandardScaler"}, "random_stream": "shared"},
-            r"a\.models\.S: StandardScaler cannot be fitted",
+            {"models": {"S": {"class": "SVR", "C": -1}}, "random_stream": "shared"},
+            r"a\.models\.S: SVR cannot be fitted",
         ),
         (
             {

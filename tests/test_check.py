@@ -61,6 +61,9 @@ def resaved(content, edit=lambda frames, lengths: None, **options):
 
 def test_the_command_reports_each_kind_and_changes_nothing(built, tmp_path):
     (built.figures / "a/loss.png").unlink()
+    manifest = json.loads(built.files()["manifest.json"])
+    manifest["files"]["a/sweep.png"] = manifest["files"]["a/dataset.png"]
+    (built.figures / "manifest.json").write_text(json.dumps(manifest))
     (built.figures / "a/sweep.png").write_bytes(built.files()["a/dataset.png"])
     (built.figures / "a/notes.txt").write_text("mine")
     (built.figures / "a/metrics.json").write_text(json.dumps(built.metrics() | {"accuracy": 0.123}))
@@ -194,6 +197,6 @@ def test_the_manifest_excuses_nothing_but_may_name_other_libraries(built):
     ):
         (built.figures / name).write_bytes(built.files()[name].replace(b"\n", b"\r\n"))
     assert findings(built) == {}
-    manifest["files"]["a/loss.png"]["sha256"] = "0"
+    del manifest["files"]["a/loss.png"]
     path.write_text(json.dumps(manifest))
     assert list(findings(built)) == ["manifest.json"]

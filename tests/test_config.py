@@ -209,7 +209,10 @@ def test_generated_files_are_current():
     advice = "run `make generated`"
     assert (REPOSITORY / "config.schema.json").read_text() == schema_json(), advice
     assert (REPOSITORY / "docs/config.md").read_text(encoding="utf-8") == reference(), advice
-    assert catalogue.shipped() == catalogue.installed(), advice
+    assert (
+        json.loads((REPOSITORY / "src/mlfigs/config/catalogue.json").read_text()).popitem()[1]
+        == catalogue.installed()
+    ), advice
 
 
 def test_the_schema_accepts_our_configs_and_catches_mistakes():

@@ -71,12 +71,9 @@ def test_configfile_replaces_the_default_and_config_overrides_it(project, other)
     )
     assert done.returncode == 0, done.stderr
     assert not project.figures.exists()
-    assert (
-        post.files()
-        == other.configure(classification(**TINY["classification"]["a"], model={"bias": False}))
-        .build()
-        .files()
-    )
+    overridden = classification(**TINY["classification"]["a"], model={"bias": False})
+    other.write("own.yaml", json.dumps(overridden))
+    assert post.files() == other.build(config="own.yaml").files()
 
 
 def test_the_blog_example_follows_its_config(tmp_path):
@@ -101,13 +98,20 @@ def test_a_cluster_executor_gives_the_same_figures(project, other, tmp_path):
     submit.chmod(0o755)
     cluster = Project(tmp_path / "cluster", TINY)
     options = "--executor cluster-generic --jobs 2 --seconds-between-status-checks 1"
-    cluster.mlfigs(
+    awkward = tmp_path / "my venv 記事"
+    awkward.symlink_to(sys.prefix)
+    done = cluster.run(
+        awkward / Path(sys.executable).relative_to(sys.prefix),
+        "-m",
+        "mlfigs",
         "build",
         "--",
         *options.split(),
         "--cluster-generic-submit-cmd",
         f"{submit} {{threads}} {{resources.mem_mb}}",
+        timeout=90,
     )
+    assert done.returncode == 0, done.stderr
     assert (tmp_path / "asked").read_text().splitlines() == ["1 500", "1 1500", "1 1500"]
     assert cluster.files() == other.configure(TINY).build().files()
 
@@ -139,10 +143,11 @@ def test_the_wheel_carries_the_workflow(project, tmp_path):
     site = tmp_path / "site packages 記事"
     shutil.unpack_archive(next(tmp_path.glob("*.whl")), site, "zip")
     env = {
+        # A checkout's .pth file would have to be ASCII for Python to start in this locale.
+        "PYTHONCOERCECLOCALE": "0" if str(REPOSITORY).isascii() else "1",
         "PYTHONPATH": str(site),
         "PATH": "/usr/bin:/bin",
         "LC_ALL": "C",
-        "PYTHONCOERCECLOCALE": "0",
     }
     assert project.run(
         sys.executable, "-c", "import mlfigs; print(mlfigs.SNAKEFILE)", env=env

@@ -12,6 +12,7 @@ from mlfigs.errors import InputError
 BOMB = "x-0: &a0 [x, x]\n" + "".join(
     f"x-{at + 1}: &a{at + 1} [{f'*a{at}, ' * 9}]\n" for at in range(12)
 )
+OF_DATA_FILES = {"DATA_BYTES", "MAGNITUDE", "STUDY_CLASSES"}
 LONG = {"iterations": 1_000_000}
 OVER = {
     "CONFIG_BYTES": "#" * 200_001,
@@ -30,6 +31,10 @@ OVER = {
     ),
     "REPEATS": study(data={"n_repeat": 10**6}),
     "RESAMPLED_VALUES": study(data={"n_repeat": 10_000, "n_test": 100_000}),
+    "JOBS": study(data={"n_repeat": 10_000}, repeats_per_job=1),
+    "SWEPT_POINTS": study(
+        data={"n_repeat": 2}, sweep={"param": "n_train", "values": list(range(999_900, 10**6))}
+    ),
     "PREDICTIONS": study(
         data={"n_test": 400_000}, sweep={"param": "max_depth", "values": list(range(1, 20))}
     ),
@@ -48,7 +53,7 @@ def cap_memory():
 
 
 def test_every_limit_has_a_case():
-    assert limits.MEANINGS.keys() - OVER.keys() == {"DATA_BYTES", "MAGNITUDE"}  # Of data files
+    assert limits.MEANINGS.keys() - OVER.keys() == OF_DATA_FILES
 
 
 @pytest.mark.parametrize("name", OVER)

@@ -9,13 +9,12 @@ import matplotlib
 import numpy as np
 import pytest
 from PIL import Image
-from support import GARDEN, classification, garden, rgb, study, trained
+from support import GARDEN, classification, garden, rgb, study, texts, trained
 
 from mlfigs.errors import InputError
 from mlfigs.plots import training
 from mlfigs.plots.axis import Axis
 from mlfigs.plots.fonts import Fonts
-from mlfigs.plots.page import Page
 from mlfigs.plots.text import Typesetter
 from mlfigs.plots.theme import MARKERS, THEMES
 from mlfigs.presentation import Look
@@ -30,18 +29,6 @@ NAME = {
     "en": "Malignant tumour confirmed by surgical biopsy",
     "ja": "外科的生検で確認された悪性腫瘍のグループ",
 }
-
-
-@pytest.fixture
-def sheets(monkeypatch):
-    """Every sheet that gets laid out."""
-    made, finish = [], Page.finish
-    monkeypatch.setattr(Page, "finish", lambda page: made.append(finish(page)) or made[-1])
-    return made
-
-
-def texts(sheet):
-    return [text.get_text() for text in sheet.figure.texts]
 
 
 def assert_tidy(sheet):

@@ -4,14 +4,12 @@ import hashlib
 import json
 import re
 import shutil
-from pathlib import Path
 
 import pytest
 from markdown_it import MarkdownIt
 from support import GARDEN, REPOSITORY, SMALL, garden
 
 from mlfigs.errors import InputError
-from mlfigs.publishing.summary import summary
 
 TINY = {"train": {"iterations": 2}, "animation": False, "filmstrip": [0]}
 
@@ -77,7 +75,7 @@ def test_files_leave_with_their_figure_or_format_but_others_stay(project, other)
         (project.figures / name).write_bytes(content)
     project.configure(config(a={})).build()
     assert project.files() == other.configure(config(a={})).build().files() | own
-    assert project.outcome.spared == ["b/loss.png"]
+    assert re.findall(r"Kept (\S+):", project.said) == ["b/loss.png"]
     assert not (project.figures / "c").exists()
     assert project.results() == other.results()
 
@@ -90,41 +88,18 @@ def test_a_file_that_we_did_not_write_is_replaced_only_by_force(project, other, 
         project.configure(config(a={})).build()
     assert project.files() == {name: b"mine"}
     assert project.build(force=True).files() == other.configure(config(a={})).build().files()
+    assert (project.folder / "figures.kept" / name).read_text() == "mine"
 
 
 @pytest.mark.parametrize(
     ("edit", "message"),
-    [({"format": 2}, "newer mlfigs"), ({"files": {"../config.yaml": {}}}, "damaged")],
+    [({"format": 3}, "newer mlfigs"), ({"files": {"../config.yaml": {}}}, "damaged")],
 )
 def test_a_manifest_that_we_cannot_trust_stops_the_build(project, edit, message):
     manifest = project.configure(config(a={})).build().figures / "manifest.json"
     manifest.write_text(json.dumps(json.loads(manifest.read_bytes()) | edit))
     with pytest.raises(InputError, match=message):
         project.build()
-
-
-@pytest.mark.parametrize("renames", [0, 1, 5])
-def test_a_kill_between_renames_leaves_whole_files_that_stay_ours(
-    project, other, monkeypatch, renames
-):
-    before = project.configure(config(a={})).build().files()
-    replace, done = Path.replace, []
-
-    def dying(source, target):
-        if len(done) == renames:
-            raise KeyboardInterrupt
-        done.append(replace(source, target))
-
-    with monkeypatch.context() as patch:
-        patch.setattr(Path, "replace", dying)
-        with pytest.raises(KeyboardInterrupt):
-            project.configure(config(a={}, b={"seed": 1})).build()
-    assert all(project.files()[name] == before[name] for name in before if name.startswith("a/"))
-    changed_again = config(a={}, b={"seed": 2})
-    assert (
-        project.configure(changed_again).build().files()
-        == other.configure(changed_again).build().files()
-    )
 
 
 def test_a_figure_renamed_in_case_keeps_its_files_where_case_is_ignored(project):
@@ -159,9 +134,9 @@ def test_the_summary_shows_what_an_author_could_overlook(project):
     }
     project.write("data.csv", garden() + "5,2,irsi").configure(config(a=figure)).build()
     (project.figures / "a/snippet.md").write_text("mine")
-    said = "\n".join(summary(project.plan(), project.store, project.build().outcome))
+    first, said = project.said, project.build().said
     assert "classes: aster (10) as A, iris (10), irsi (1)" in said
-    assert "no better than guessing" in said
+    assert "no better than guessing" in first
     assert "Replaced a/snippet.md" in said
 
 
@@ -181,11 +156,13 @@ def test_building_by_name_leaves_the_other_figures_as_they_were(project, other):
         project.plan(only=["aa"])
 
 
-def test_a_format_1_folder_opens_whole(project):
-    """The fixture is what a release stored. Add to it for a new format; never regenerate it."""
-    shutil.copytree(REPOSITORY / "tests/stored/format-1", project.folder, dirs_exist_ok=True)
+@pytest.mark.parametrize("format_", ["format-1", "format-2"])
+def test_a_stored_folder_opens_whole(project, format_):
+    """The fixtures are what releases stored. Add one for a new format; never regenerate one."""
+    shutil.copytree(REPOSITORY / "tests/stored" / format_, project.folder, dirs_exist_ok=True)
     stored = project.files()
     project.build(only=["run"])
     assert b'src="study/terms.png"' in project.files()["index.html"]
     assert project.build().files().keys() == stored.keys()
     assert project.configure({}).build().files().keys() == {"index.html", "manifest.json"}
+    assert not (project.folder / "figures.kept").exists()

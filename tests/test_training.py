@@ -95,7 +95,8 @@ def test_history_replays_from_its_first_row(project, model, train):
         classification(model=model, train={"learning_rate": 0.003} | train, animation=False)
     ).build()
     points, history = project.table("points.csv"), project.table("history.csv")
-    assert history.dtype.names == ("iteration", "loss", "accuracy", "w1", "w2", "b")
+    penalised = ("cross_entropy",) if "l2" in train else ()
+    assert history.dtype.names == ("iteration", "loss", "accuracy", "w1", "w2", "b", *penalised)
     assert history["iteration"].tolist() == list(range(501))
     x, t = np.column_stack([points["x1"], points["x2"], np.ones(80)]), points["label"]
     logged = np.column_stack([history["w1"], history["w2"], history["b"]])

@@ -10,15 +10,22 @@ Ints = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 Bytes = NDArray[np.uint8]
 
-DIGITS = ".10g"
+# Below this many significant digits, `sin`, `log` and the like differ between CPUs.
+DIGITS = 10
 
 
-def rounded(values: Floats) -> Floats:
-    """To ten significant digits, below which `sin`, `log` and the like differ between CPUs."""
-    digits = [float(format(value, DIGITS)) for value in values.ravel().tolist()]
-    return np.array(digits).reshape(values.shape) + 0.0  # Adding 0 turns −0 into 0.
+def rounded(values: Floats, digits: int = DIGITS) -> Floats:
+    kept = [float(f"{value:.{digits}g}") for value in values.ravel().tolist()]
+    return np.array(kept).reshape(values.shape) + 0.0  # Adding 0 turns −0 into 0.
 
 
-def reported(values: Any) -> Any:
+def reported(values: Any, digits: int = DIGITS) -> Any:
     """A number or an array as it goes into metrics.json."""
-    return rounded(np.asarray(values, dtype=np.float64)).tolist()
+    return rounded(np.asarray(values, dtype=np.float64), digits).tolist()
+
+
+def digits_for(points: Floats) -> int:
+    """The usual digits, and more where the first ones go on an offset that all points share."""
+    spans = np.ptp(points, axis=0)
+    offset = (np.abs(points).max(axis=0)[spans > 0] / spans[spans > 0]).max(initial=1.0)
+    return DIGITS if offset < 1000 else min(DIGITS + int(np.log10(offset)), 17)

@@ -9,8 +9,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from mlfigs import PACKAGE, __version__
-from mlfigs.errors import EXIT_BAD_INPUT, InputError
-from mlfigs.workflow.launch import EXIT_INTERRUPTED, launch
+from mlfigs.errors import EXIT_BAD_INPUT, EXIT_INTERRUPTED, InputError
+from mlfigs.workflow.launch import launch
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -64,7 +64,7 @@ def _parser() -> argparse.ArgumentParser:
     build.add_argument(
         "--force",
         action="store_true",
-        help="replace files in figures/ that mlfigs has no record of writing",
+        help="replace files in figures/ that this config did not write, keeping copies",
     )
     build.set_defaults(run=_build)
 

@@ -9,6 +9,8 @@ Key = tuple[str | int, ...]
 # Starts every message, so that it can be picked out of Snakemake's log.
 PREFIX = "mlfigs: error: "
 EXIT_BAD_INPUT = 2
+EXIT_INTERRUPTED = 130
+TEMPLATES_REFUSED = "templates run code, so they are refused; delete this"
 
 
 class InputError(Exception):
@@ -59,7 +61,9 @@ def listed(words: Iterable[str], most: int = 20) -> str:
     return ", ".join(names[:most]) + (", …" if len(names) > most else "")
 
 
-def shortened(text: str) -> str:
+def shortened(text: str, most: int = 60) -> str:
     """User text made fit for one line of a terminal."""
-    printable = "".join(char if char.isprintable() else repr(char)[1:-1] for char in text[:61])
-    return printable if len(text) <= 60 else printable[:60] + "…"
+    printable = "".join(
+        char if char.isprintable() else repr(char)[1:-1] for char in text[: most + 1]
+    )
+    return printable if len(text) <= most else printable[:most] + "…"

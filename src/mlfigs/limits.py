@@ -5,6 +5,7 @@ from mlfigs.errors import InputError
 CONFIG_BYTES = 200_000
 CONFIG_VALUES = 100_000
 FIGURES = 500
+JOBS = 10_000
 TEXT_LENGTH = 400
 DATA_BYTES = 100_000_000
 MAGNITUDE = 10**15
@@ -18,6 +19,8 @@ FRAMES = 20_000
 ANIMATION_PIXELS = 10_000_000_000
 REPEATS = 10_000
 RESAMPLED_VALUES = 20_000_000
+SWEPT_POINTS = 100_000_000
+STUDY_CLASSES = 200
 PREDICTIONS = 200_000_000
 SWEEP_VALUES = 100
 ENSEMBLE_SIZE = 10_000
@@ -28,6 +31,7 @@ MEANINGS = {
     "CONFIG_BYTES": "bytes in a config",
     "CONFIG_VALUES": "values in a config, with its aliases expanded",
     "FIGURES": "figures in a config",
+    "JOBS": "jobs in a build",
     "TEXT_LENGTH": "characters in a title, label or name",
     "DATA_BYTES": "bytes in a data or font file",
     "MAGNITUDE": "size of a number in the data",
@@ -41,6 +45,8 @@ MEANINGS = {
     "ANIMATION_PIXELS": "frames × width × height",
     "REPEATS": "n_repeat",
     "RESAMPLED_VALUES": "n_repeat × training points, or n_repeat × test points",
+    "SWEPT_POINTS": "n_repeat × the sum of a sweep's n_train values",
+    "STUDY_CLASSES": "classes under `loss: zero_one`",
     "PREDICTIONS": "n_repeat × test points × models and sweep values",
     "SWEEP_VALUES": "values in a sweep",
     "ENSEMBLE_SIZE": "n_estimators",

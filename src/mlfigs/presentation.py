@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from mlfigs.words import decimals_for, fixed, literal, say
+from mlfigs.words import PARAMETERS, fixed, literal, say
 
 
 @dataclass(frozen=True)
@@ -41,6 +41,17 @@ class Look:
     def say(self, key: str, **values: object) -> str:
         return say(self.language, key, **values)
 
+    def say_those(self, applies: dict[str, bool], **values: object) -> list[str]:
+        return [self.say(key, **values) for key in applies if applies[key]]
+
+    def parameter(self, param: str, capital: bool = False) -> str:
+        """A `set_params` name in words, if it is a usual one."""
+        name = param.split("__")[-1]
+        if name not in PARAMETERS:
+            return literal(name)
+        words = self.say(name)
+        return words[0].upper() + words[1:] if capital else words
+
     def name(self, key: str) -> str:
         return self.names.get(key, key)
 
@@ -70,26 +81,52 @@ def summed_terms(entry: dict[str, Any]) -> list[str]:
     return [term for term in terms if entry[term] is not None]
 
 
+def shown_terms(entry: dict[str, Any]) -> list[str]:
+    """With plain variance, which the 0-1 loss leaves out of its sum."""
+    return list(dict.fromkeys([*summed_terms(entry), "variance"]))
+
+
 def term_word(term: str, is_real: bool) -> str:
     """What a term is called: on real data the bias holds the noise too."""
     return f"{term}_and_noise" if is_real and term.startswith("bias") else term
 
 
-def term_text(entry: dict[str, Any], value: float, extra: int = 0) -> str:
-    """A value to the decimals, and any exponent, that suit a model's error: so terms line up."""
-    decimals = decimals_for(entry["error"], 3)
-    if decimals is not None:
-        return fixed(value, decimals + extra)
-    exponent = math.floor(math.log10(entry["error"]))
-    return f"{fixed(value / 10.0**exponent, 2 + extra)}e{fixed(exponent, 0)}"
+class TermFormat:
+    """Terms to the decimals that suit the lowest error, so that they line up and none reads 0."""
+
+    def __init__(self, entries: Sequence[dict[str, Any]]) -> None:
+        sizes = [size for one in entries for size in (one["error"], 10 * (one["noise"] or 0))]
+        self._last_digit = _third_digit(min(filter(None, sizes), default=1.0))
+
+    def text(self, value: float) -> str:
+        return self._to_digit(value, self._digit_for(value), value)
+
+    def with_error(self, entry: dict[str, Any], term: str) -> str:
+        """A term ± any standard error, with up to three more decimals where that would read 0."""
+        value, reach = entry[term], entry["standard_error"].get(term)
+        if not reach:
+            return self.text(value)
+        digit = self._digit_for(value)
+        digit = max(min(digit, _third_digit(2 * reach) + 2), digit - 3)
+        return " ± ".join(self._to_digit(one, digit, value) for one in (value, reach))
+
+    def _digit_for(self, value: float) -> int:
+        """The power of ten of the last digit to show."""
+        if not value:
+            return self._last_digit
+        is_lost = abs(value) < 0.5 * 10.0**self._last_digit
+        return _third_digit(value) + 2 if is_lost else max(self._last_digit, _third_digit(value))
+
+    @staticmethod
+    def _to_digit(value: float, digit: int, like: float) -> str:
+        if digit >= -7 and abs(like) < 1e7:
+            return fixed(value, max(-digit, 0))
+        exponent = _third_digit(like) + 2 if like else digit
+        return f"{fixed(value / 10.0**exponent, max(exponent - digit, 0))}e{fixed(exponent, 0)}"
 
 
-def with_error(entry: dict[str, Any], term: str) -> str:
-    """A term ± its standard error, with up to three more decimals where that would read as 0."""
-    reach = entry["standard_error"][term]
-    visible = (n for n in range(4) if term_text(entry, reach, n) != term_text(entry, 0, n))
-    extra = next(visible, 0)
-    return f"{term_text(entry, entry[term], extra)} ± {term_text(entry, reach, extra)}"
+def _third_digit(value: float) -> int:
+    return math.floor(math.log10(abs(value))) - 2
 
 
 def is_loss_per_point(sizes: Sequence[tuple[int, int]]) -> bool:

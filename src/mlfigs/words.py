@@ -5,7 +5,19 @@ import re
 
 LANGUAGES = ("en", "ja")
 
-_WORDS = {
+# scikit-learn's parameters that have a name in words.
+PARAMETERS = {
+    "n_train": ("training set size", "訓練データの点数"),
+    "degree": ("degree", "次数"),
+    "max_depth": ("maximum depth", "深さの上限"),
+    "max_leaf_nodes": ("maximum leaves", "葉の数の上限"),
+    "min_samples_leaf": ("minimum leaf size", "葉の最小サンプル数"),
+    "n_estimators": ("ensemble size", "アンサンブルの大きさ"),
+    "n_neighbors": ("number of neighbours", "近傍の数"),
+    "learning_rate": ("learning rate", "学習率"),
+}
+
+_WORDS = PARAMETERS | {
     "class": ("Class {name}", "クラス {name}"),
     "iteration": ("Iteration", "反復"),
     "iterations": ("Iterations", "反復回数"),
@@ -49,7 +61,33 @@ _WORDS = {
     "bias_and_noise": ("Bias + noise", "バイアス + ノイズ"),
     "variance": ("Variance", "バリアンス"),
     "net_variance": ("Net variance", "正味のバリアンス"),
-    "negative_net_variance": ("Net variance below 0", "正味のバリアンス（負）"),
+    "below_zero": ("{term} below 0", "{term}（負）"),
+    "penalised": ("{loss} with L2 penalty", "{loss}（L2罰則込み）"),
+    "stacked_points": ("Points at one spot:", "重なった点："),
+    "outside_note": ("Points outside the frame: {count:,}.", "枠の外の点：{count:,}個。"),
+    "below_scale_note": (
+        "A curve that leaves the frame is below the scale.",
+        "枠の外に出た曲線は目盛りの下限より小さい。",
+    ),
+    "penalty_note": ("The L2 penalty is not included.", "L2罰則は含まない。"),
+    "scales_note": ("The bars are on different scales.", "棒ごとに目盛りが異なる。"),
+    "uneven_note": (
+        "The values are spaced evenly, not to scale.",
+        "横軸の値は等間隔に並べてある。",
+    ),
+    "thinned_note": (
+        "Only {count:,} training points are drawn.",
+        "訓練データは{count:,}点のみ表示。",
+    ),
+    "residual_note": (
+        "The residual is sampling error: measured on {repeats:,} targets, "
+        "noise runs low by one part in {repeats:,}.",
+        "残差は標本誤差。{repeats:,}個の目標値から測ったノイズは、真の値より1/{repeats:,}ほど小さくなる。",
+    ),
+    "net_variance_note": (
+        "Net variance is the part of the variance that adds errors, less the part that mends them.",
+        "正味のバリアンスは、誤りを増やす分から誤りを直す分を引いたもの。",
+    ),
     "noise": ("Noise", "ノイズ"),
     "residual": ("Residual", "残差"),
     "model": ("Model", "モデル"),
@@ -75,8 +113,10 @@ _WORDS = {
     "mean_squared_error": ("Mean squared error", "平均二乗誤差"),
     "error_rate": ("Error rate", "誤分類率"),
     "error_with_se": ("Error ± standard error", "誤差 ± 標準誤差"),
-    "n_train": ("Training points", "訓練データの点数"),
-    "lowest_error": ("Lowest error: {error} at {value}", "最小の誤差：{value}で{error}"),
+    "lowest_error": (
+        "Lowest error: {error} at {param} {value}",
+        "最小の誤差：{param}が{value}のとき{error}",
+    ),
     "decomposition_title": (
         "Bias and variance over {repeats:,} training sets",
         "訓練データ{repeats:,}組でのバイアスとバリアンス",
@@ -197,14 +237,14 @@ def number(value: float, digits: int = 3) -> str:
 
 
 def percent(share: float) -> str:
-    """Never 100.0% unless it is all."""
-    return f"{min(share, 0.999) if share < 1 else 1:.1%}"
+    """Never 100.0% unless it is all, nor 0.0% unless it is none."""
+    return f"{min(max(share, 0.001), 0.999) if 0 < share < 1 else share:.1%}"
 
 
 def sweep_value(value: object) -> str:
     if isinstance(value, dict) and "class" in value:
         return str(value["class"])
-    return f"{value:g}" if isinstance(value, float) else str(value)
+    return f"{value:.15g}" if isinstance(value, float) else str(value)
 
 
 def file_size(size: int) -> str:

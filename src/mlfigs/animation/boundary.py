@@ -21,7 +21,7 @@ from mlfigs.words import percent
 def stage_training(
     runs: Sequence[Run], panels: Sequence[str], type_: Typesetter, look: Look, steps: Sequence[int]
 ) -> Stage:
-    page, plane, losses = Page(look, type_), Plane(runs, look), Losses(runs, look)
+    page, plane, losses = Page(look, type_), Plane(runs, look, type_), Losses(runs, look)
     readouts = [_Readout(run, losses, look, steps) for run in runs]
     landscape = runs[0].landscape if "landscape" in panels else None
     descent = Descent(landscape, losses, look) if landscape else None
@@ -55,6 +55,8 @@ def stage_training(
     _add_rows(
         page, plane, maps, [panel for _, panel in charts], descent, curves if is_comparison else []
     )
+
+    page.note(*(plane.notes() if maps else []), *losses.notes)
 
     sheet, theme = page.finish(), page.theme
     labels = range(len(plane.classes)) if maps else range(0)

@@ -13,7 +13,7 @@ from mlfigs.arrays import Bytes, Floats
 from mlfigs.plots.flow import Counter
 from mlfigs.plots.sheet import Slot
 from mlfigs.plots.traces import Trace
-from mlfigs.words import decimals_for, fixed
+from mlfigs.words import decimals_for, fixed, number
 
 
 def steady_counter(steps: Sequence[int], values: Floats, like: float = 0.0) -> Counter:
@@ -22,6 +22,8 @@ def steady_counter(steps: Sequence[int], values: Floats, like: float = 0.0) -> C
     last = abs(values[-1])
     size = max(last, like if like < 10 * last else 0, largest / 1000)
     decimals = decimals_for(size, 3) if largest < 1e7 else None
+    if decimals is not None and 0 < last < 10.0**-decimals:  # It would end by reading 0.
+        return Counter(dict(zip(steps, map(number, values.tolist()), strict=True)))
     return Counter(
         {step: fixed(value, decimals) for step, value in zip(steps, values.tolist(), strict=True)}
     )

@@ -27,7 +27,10 @@ class Stage:
     def __init__(self, sheet: Sheet, inks: Sequence[str], grounds: Sequence[str] = ()) -> None:
         self.sheet = sheet
         self.layers: list[Layer] = []
-        everything = [*(a for axes in sheet.boxes for a in axes.lines), *sheet.figure.artists]
+        everything = [
+            *(a for axes in sheet.boxes for a in [*axes.lines, *axes.texts]),
+            *sheet.figure.artists,
+        ]
         foreground = [artist for artist in everything if artist.get_zorder() >= FOREGROUND]
         for artist in foreground:
             artist.set_visible(False)

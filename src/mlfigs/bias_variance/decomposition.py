@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from mlfigs.arrays import Floats
-from mlfigs.bias_variance.records import Decomposition, TestSet, TrainingSets
+from mlfigs.bias_variance.records import Decomposition, Fits, TestSet, TrainingSets
 from mlfigs.bias_variance.terms import decompose
 
 _SHOWN_POINTS = {"feature": 1000, "target": 150, "difficulty": 1000}
@@ -14,23 +14,25 @@ _BINS = 125
 
 
 def summarise(
-    test: TestSet, training: TrainingSets, models: Iterable[Floats], sweep: Iterable[Floats]
+    test: TestSet, training: TrainingSets, models: Iterable[Fits], sweep: Iterable[Fits]
 ) -> Decomposition:
-    """Predictions, (repeats, test points), are taken one at a time to keep memory flat."""
-    is_real = not len(test.targets)
+    """Models are taken one at a time, to keep memory flat."""
+    is_real, count = not len(test.targets), len(test.truth)
     view = "difficulty" if test.classes else "feature" if test.features.shape[1] == 1 else "target"
     x = test.features[:, 0] if view == "feature" else test.truth
     order = np.argsort(x, kind="stable")
-    shown = order[_spread(len(order), _SHOWN_POINTS[view])]
+    shown = order[_spread(count, _SHOWN_POINTS[view])]
+    drawn_x, drawn_truth = x[shown], test.truth[shown]
+    if len(test.curve):
+        shown, (drawn_x, drawn_truth) = count + np.arange(len(test.curve)), test.curve.T
     # Point by point the terms are too jagged to read, and on real data far more so.
-    bins = np.array_split(
-        order, min(max(len(order) // 6, 2), 20) if is_real else min(len(order), _BINS)
-    )
+    bins = np.array_split(order, min(max(count // 6, 2), 20) if is_real else min(count, _BINS))
 
     terms, fits, curves, running = [], [], [], []
-    for predictions in models:
+    for model in models:
+        predictions = model.predictions[:, :count]
         entry, at_points = decompose(predictions, test)
-        terms.append(entry)
+        terms.append(entry | _counts(model))
         curves.append([[values[rows].mean() for rows in bins] for values in at_points.values()])
         running.append(_running(predictions, test))
         if view == "difficulty":
@@ -38,23 +40,34 @@ def summarise(
             chosen = ranked[_spread(len(ranked), len(shown))]
             fits.append(predictions[:, chosen] != test.truth[chosen])
         else:
-            fits.append(predictions[:, shown])
-    terms += [decompose(predictions, test)[0] for predictions in sweep]
+            fits.append(model.predictions[:, shown])
+    terms += [decompose(one.predictions[:, :count], test)[0] | _counts(one) for one in sweep]
 
     size = training.rows.shape[1]
     rows = training.rows[:, _spread(size, _SHOWN_TRAINING_POINTS if view == "feature" else 0)]
+    values = np.concatenate(
+        [test.truth if is_real else drawn_truth, training.targets[rows].ravel()]
+    )
     return Decomposition(
         view=view,
         is_real=is_real,
         names=test.names,
         terms=terms,
-        x=np.linspace(0, 100, len(shown)) if view == "difficulty" else x[shown],
-        truth=test.truth[shown],
+        x=np.linspace(0, 100, len(shown)) if view == "difficulty" else drawn_x,
+        truth=drawn_truth,
+        span=[float(values.min()), float(values.max())],
         fits=np.array(fits),
         training=np.stack([training.features[rows, 0], training.targets[rows]], axis=-1),
+        training_size=size,
         term_x=np.array([x[rows].mean() for rows in bins]),
         term_curves=np.array(curves),
         running=np.array(running),
+    )
+
+
+def _counts(fits: Fits) -> dict[str, int]:
+    return {"unconverged": fits.unconverged} | (
+        {"one_class": fits.one_class} if fits.one_class else {}
     )
 
 

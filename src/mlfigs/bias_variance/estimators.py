@@ -1,25 +1,28 @@
-"""scikit-learn estimators built from specs, and fitted to one training set."""
+"""scikit-learn estimators built from specs."""
 
-import warnings
 import zlib
-from collections.abc import Iterator, Sequence
-from functools import cache
+from collections.abc import Sequence
 from importlib import import_module
 from inspect import signature
 from typing import Any
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
-from mlfigs import limits
-from mlfigs.arrays import Floats
 from mlfigs.config import catalogue
-from mlfigs.config.estimators import NAMED_LISTS, Spec, final_step, is_estimator, with_parameter
-from mlfigs.errors import InputError
+from mlfigs.config.estimators import (
+    NAMED_LISTS,
+    Spec,
+    final_step,
+    is_estimator,
+    parse_value,
+    with_parameter,
+)
+from mlfigs.errors import InputError, suggestion
 
 # Ensembles whose first n members are exactly the ensemble of size n.
 _AVERAGING = ("Bagging", "RandomForest", "ExtraTrees")
 _BOOSTING = ("GradientBoosting", "AdaBoost")
+_TREES = ("DecisionTree", "ExtraTree", "RandomForest", "GradientBoosting")
 
 
 def estimator_class(spec: Spec) -> Any:
@@ -28,12 +31,17 @@ def estimator_class(spec: Spec) -> Any:
     return getattr(import_module(entry["module"]), spec["class"])
 
 
-def build(spec: Any) -> Any:
+def build(spec: Any, classes: Sequence[str] = ()) -> Any:
+    """With `classes`, for fitting to their indices."""
     if isinstance(spec, list):
-        return [build(item) for item in spec]
+        return [build(item, classes) for item in spec]
     if not is_estimator(spec):
         return spec
-    parameters = {name: build(value) for name, value in spec.items() if name != "class"}
+    parameters = {
+        name: build(_with_indices(name, value, classes) if classes else value, classes)
+        for name, value in spec.items()
+        if name != "class"
+    }
     estimator = estimator_class(spec)
     for name, value in parameters.items():
         # YAML has no tuples, and scikit-learn insists on some.
@@ -66,55 +74,17 @@ def families(specs: Sequence[Spec]) -> list[list[int]]:
     return list(groups.values())
 
 
-def fit_family(
-    family: Sequence[Spec],
-    training: tuple[Floats, Floats],
-    test_features: Floats,
-    seed: tuple[int, int] | None,
-) -> Floats:
-    """Predictions, (specs, test points). Without a seed, fits draw from NumPy's global stream."""
-    try:
-        estimator = build(family[-1])
-        if seed is not None:
-            _seed(estimator, seed)
-        with (
-            warnings.catch_warnings(action="ignore"),
-            _thread_pools().limit(limits=1),
-        ):
-            found = list(_predictions(estimator, family, training, test_features))
-        predictions = np.array(found, dtype=np.float64).reshape(len(family), len(test_features))
-    except (
-        Exception
-    ) as error:  # Estimators raise all kinds, for parameters or data that do not suit.
-        reason = " ".join(str(error).split())[:400] or type(error).__name__
-        raise InputError(f"{family[-1]['class']} cannot be fitted: {reason}") from None
-    if not (np.abs(predictions) < float(limits.MAGNITUDE) ** 4).all():
-        raise InputError(f"{family[-1]['class']} diverged: some predictions are not finite")
-    return predictions
+def is_averaging(spec: Spec) -> bool:
+    return bool(final_step(spec)[1]["class"].startswith(_AVERAGING))
 
 
-def _predictions(
-    estimator: Any, family: Sequence[Spec], training: tuple[Floats, Floats], test_features: Floats
-) -> Iterator[Floats]:
-    prefix, final = final_step(family[0])
-    sizes = [ensemble_size(spec) or 0 for spec in family]
-    if len(set(sizes)) == 1:
-        yield from [estimator.fit(*training).predict(test_features)] * len(family)
-    elif final["class"].startswith(_AVERAGING):
-        for size in sizes:
-            estimator.set_params(**{f"{prefix}warm_start": True, f"{prefix}n_estimators": size})
-            yield estimator.fit(*training).predict(test_features)
-    else:
-        stages = estimator.fit(*training).staged_predict(test_features)
-        wanted = {}
-        for size, latest in enumerate(stages, 1):
-            if size in sizes:
-                wanted[size] = latest.copy()
-        # A perfect fit ends boosting early, and the larger ensembles are then the last one.
-        yield from (wanted.get(size, latest) for size in sizes)
+def is_of_trees(spec: Spec) -> bool:
+    if spec["class"].startswith(("Bagging", "AdaBoost")):
+        return spec.get("estimator") is None or is_of_trees(spec["estimator"])
+    return bool(spec["class"].startswith(_TREES))
 
 
-def _seed(estimator: Any, seed: tuple[int, int]) -> None:
+def seed_all(estimator: Any, seed: tuple[int, int]) -> None:
     """Give every random_state that the user left unset a seed of its own."""
     seeds = {
         name: int(np.random.SeedSequence([*seed, zlib.crc32(name.encode())]).generate_state(1)[0])
@@ -124,7 +94,29 @@ def _seed(estimator: Any, seed: tuple[int, int]) -> None:
     estimator.set_params(**seeds)
 
 
-@cache
-def _thread_pools() -> ThreadpoolController:
-    """Found once, which is slow, and after scikit-learn has loaded them."""
-    return ThreadpoolController()
+def _with_indices(name: str, value: Any, classes: Sequence[str]) -> Any:
+    """A parameter with each label that it speaks of turned into that class's index."""
+    parameter = name.split("__")[-1]
+    if isinstance(value, list) and parameter != "constant":
+        return [_with_indices(name, item, classes) for item in value]
+    if isinstance(value, dict) and parameter == "class_weight":
+        return {_index(name, label, classes): weight for label, weight in value.items()}
+    if isinstance(value, dict) and not is_estimator(value):  # A grid of parameters
+        return {key: _with_indices(key, item, classes) for key, item in value.items()}
+    if parameter in ("constant", "outlier_label") and value not in (None, "most_frequent"):
+        if isinstance(value, list):
+            return [_index(name, label, classes) for label in value]
+        return _index(name, value, classes)
+    return value
+
+
+def _index(name: str, label: Any, classes: Sequence[str]) -> int:
+    if label in classes:
+        return classes.index(label)
+    # A config's values have been read as numbers and constants, so labels are read likewise.
+    meanings = [parse_value(text) for text in classes]
+    if parse_value(label) in meanings:
+        return meanings.index(parse_value(label))
+    if name.endswith("outlier_label"):
+        return -1
+    raise InputError(f"{name}: no class has the label {label}; {suggestion(str(label), classes)}")

@@ -6,98 +6,114 @@ from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
-from itertools import product
 from multiprocessing import get_context
 
 import numpy as np
 
 from mlfigs.arrays import Floats
-from mlfigs.bias_variance.estimators import estimator_class, families, fit_family
-from mlfigs.bias_variance.records import Fits, TrainingSets
+from mlfigs.bias_variance.estimators import estimator_class, families
+from mlfigs.bias_variance.fit import Outcome, fit_family, global_stream
+from mlfigs.bias_variance.records import Fits, TestSet, TrainingSets
 from mlfigs.bias_variance.samples import saved_state
 from mlfigs.config.estimators import Spec, final_step
 from mlfigs.errors import under
+from mlfigs.processes import die_with_parent
 
 Task = tuple[int, int]  # A family and a repeat
+Announce = Callable[[int, float], None]  # The spec whose fit starts, and the share that is done
 
 
 def fit_independently(
     specs: Sequence[Spec],
     training: TrainingSets,
-    test_features: Floats,
+    test: TestSet,
     repeats: range,
     seed: int,
     cores: int = 1,
-    progress: Callable[[float], None] = lambda share: None,
+    announce: Announce = lambda index, share: None,
 ) -> Iterator[tuple[int, Fits]]:
     """Each spec's index and fits. A fit's seed depends on its repeat and on nothing else.
 
     An error's key is the index of its spec.
     """
     groups = families(specs)
-    study = _Study([[specs[at] for at in group] for group in groups], training, test_features, seed)
-    tasks = list(product(range(len(groups)), repeats))
-    with _fitter(study, cores) as fit_all:
-        results = fit_all(tasks)
+    study = _Study([[specs[at] for at in group] for group in groups], training, test, seed)
+    with global_stream(np.random.get_state()), _fitter(study, cores) as fit_all:
         for done, group in enumerate(groups):
-            predictions = np.empty((len(group), len(repeats), len(test_features)))
+            results, outcomes = fit_all([(done, repeat) for repeat in repeats]), []
             with under(group[-1]):
                 for at in range(len(repeats)):
-                    predictions[:, at] = next(results)
-                    progress((done + at / len(repeats)) / len(groups))
-            yield from (
-                (index, Fits(fits, [])) for index, fits in zip(group, predictions, strict=True)
-            )
+                    announce(group[-1], (done + at / len(repeats)) / len(groups))
+                    outcomes.append(next(results))
+            yield from ((index, _gathered(outcomes, at, [])) for at, index in enumerate(group))
+
+
+def fit_from_stream(
+    spec: Spec, training: TrainingSets, test: TestSet, stream: list[object], announce: Announce
+) -> Fits:
+    """One model's fits, drawing from NumPy's global stream as the published script does."""
+    study, outcomes = _Study([[spec]], training, test, None), []
+    with global_stream(tuple(stream)):
+        for repeat in range(len(training.rows)):
+            announce(0, repeat / len(training.rows))
+            outcomes.append(study.fit((0, repeat)))
+        return _gathered(outcomes, 0, saved_state(np.random))
+
+
+def _gathered(outcomes: list[Outcome], member: int, stream: list[object]) -> Fits:
+    return Fits(
+        np.array([outcome.predictions[member] for outcome in outcomes]),
+        unconverged=sum(outcome.unconverged[member] for outcome in outcomes),
+        one_class=sum(outcome.one_class for outcome in outcomes),
+        stream=stream,
+    )
 
 
 @dataclass(frozen=True)
 class _Study:
     families: list[list[Spec]]
     training: TrainingSets
-    test_features: Floats
-    seed: int
+    test: TestSet
+    seed: int | None
 
-    def fit(self, task: Task) -> Floats:
-        family, at = task
-        training = self.training.of_repeat(at)
-        return fit_family(self.families[family], training, self.test_features, (self.seed, at))
+    def fit(self, task: Task) -> Outcome:
+        family, repeat = task
+        features, targets = self.training.of_repeat(repeat)
+        origins: Floats = self.test.origins
+        outcome = fit_family(
+            self.families[family],
+            (features - origins[:-1], targets - origins[-1]),
+            self.test.queries - origins[:-1],
+            None if self.seed is None else (self.seed, repeat),
+            self.test.classes,
+        )
+        return outcome._replace(predictions=outcome.predictions + origins[-1])
 
 
 @contextmanager
-def _fitter(study: _Study, cores: int) -> Iterator[Callable[[list[Task]], Iterator[Floats]]]:
+def _fitter(study: _Study, cores: int) -> Iterator[Callable[[list[Task]], Iterator[Outcome]]]:
     """Something that runs tasks, and gives their results in order."""
+    for family in study.families:  # Importing is no part of a fit's time.
+        estimator_class(final_step(family[0])[1])
     if cores == 1:
         yield partial(map, study.fit)
         return
-    for family in study.families:
-        estimator_class(final_step(family[0])[1])
     # Forked workers inherit those imports and the data; only on Linux is forking safe.
     context = get_context("fork" if sys.platform == "linux" else "spawn")
-    pool = ProcessPoolExecutor(cores, context, _adopt, (study,))
+    pool = ProcessPoolExecutor(cores, context, _start_worker, (study,))
     try:
-        yield partial(pool.map, _fit_adopted)
+        yield partial(pool.map, _fit_in_worker)
     finally:
         pool.shutdown(cancel_futures=True)
 
 
-_adopted: list[_Study] = []
+_workers_study: list[_Study] = []
 
 
-def _adopt(study: _Study) -> None:
-    _adopted.append(study)
+def _start_worker(study: _Study) -> None:
+    die_with_parent()
+    _workers_study.append(study)
 
 
-def _fit_adopted(task: Task) -> Floats:
-    return _adopted[0].fit(task)
-
-
-def fit_from_stream(
-    spec: Spec, training: TrainingSets, test_features: Floats, stream: list[object]
-) -> Fits:
-    """One model's fits, drawing from NumPy's global stream as the published script does."""
-    np.random.set_state(tuple(stream))  # type: ignore[arg-type]
-    predictions = [
-        fit_family([spec], training.of_repeat(at), test_features, None)[0]
-        for at in range(len(training.rows))
-    ]
-    return Fits(np.array(predictions), saved_state(np.random))
+def _fit_in_worker(task: Task) -> Outcome:
+    return _workers_study[0].fit(task)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from mlfigs.arrays import Floats
@@ -16,7 +17,14 @@ class TestSet:
     truth: Floats  # f(x), or on real data the target, classes as indices
     targets: Floats  # (repeats, points) noisy targets; empty on real data
     names: list[str]  # Of the features and then the target; empty for generated data
-    classes: list[str]  # Empty for regression
+    classes: list[str]  # In the order that scikit-learn gives the labels; empty for regression
+    origins: Floats  # Of the features and then the target: what models see them less
+    curve: Floats  # (points, 2): x and any f(x) for drawing fits; empty if the test points do
+
+    @property
+    def queries(self) -> Floats:
+        """Where models predict: the test points, and then the curve's."""
+        return np.vstack([self.features, self.curve[:, :1]]) if len(self.curve) else self.features
 
 
 @dataclass(frozen=True)
@@ -33,7 +41,9 @@ class TrainingSets:
 
 @dataclass(frozen=True)
 class Fits:
-    predictions: Floats  # (repeats, test points)
+    predictions: Floats  # (repeats, queries)
+    unconverged: int
+    one_class: int  # Training sets of one class that the model refused
     stream: list[Any]  # With the shared stream, the state that these fits left
 
 
@@ -47,8 +57,10 @@ class Decomposition:
     terms: list[dict[str, Any]]  # For each model, then each sweep value, as in metrics.json
     x: Floats  # (points,)
     truth: Floats  # (points,)
+    span: list[float]  # The lowest and highest of the data's true values and targets
     fits: NDArray[Any]  # (models, repeats, points)
     training: Floats  # (repeats, shown points, 2); no points unless the view is "feature"
+    training_size: int
     term_x: Floats  # (bins,)
     term_curves: Floats  # (models, terms, bins): error, bias², variance and any noise
     running: Floats  # (models, repeats): variance so far, or with 0-1 loss the error rate

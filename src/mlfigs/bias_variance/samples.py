@@ -1,16 +1,18 @@
 """Many training sets and one test set: drawn from a known curve, or resampled from a table."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.random import RandomState
 
 from mlfigs import limits
-from mlfigs.arrays import Floats
+from mlfigs.arrays import Floats, Ints
 from mlfigs.bias_variance.records import TestSet, TrainingSets
 from mlfigs.config.bias_variance import ResampledCsv, Truth
 from mlfigs.errors import InputError
+from mlfigs.inputs import copies
+from mlfigs.inputs.numbers import cell_number
 from mlfigs.inputs.table import read_table
 
 TRUTHS: dict[str, Callable[[Floats], Floats]] = {
@@ -21,6 +23,9 @@ TRUTHS: dict[str, Callable[[Floats], Floats]] = {
 
 # The test set, and training sets by their size in a sweep; None is the configured size.
 Samples = tuple[TestSet, dict[int | None, TrainingSets]]
+# A table's rows in each part, in the order that they are drawn from.
+Split = dict[str, Ints]
+_CURVE_POINTS = 500
 
 
 def generate(data: Truth, seed: int, sizes: Sequence[int] = ()) -> Samples:
@@ -35,31 +40,26 @@ def generate(data: Truth, seed: int, sizes: Sequence[int] = ()) -> Samples:
         training[size] = TrainingSets(
             *_draw_training_sets(data, size, RandomState([seed, size])), []
         )
-    return TestSet(x[:, None], truth, _on_grid(targets, data), names=[], classes=[]), training
+    curve_x = np.linspace(-5, 5, _CURVE_POINTS if data.n_test < _CURVE_POINTS else 0)
+    curve = np.column_stack([curve_x, _true_values(data, curve_x)])
+    return TestSet(x[:, None], truth, _on_grid(targets, data), [], [], np.zeros(2), curve), training
 
 
 def from_table(
     data: ResampledCsv, content: bytes, has_labels: bool, seed: int, sizes: Sequence[int] = ()
-) -> Samples:
-    names = [*data.features, data.target]
-    table = read_table(data.path, content, names, data.encoding)
-    if has_labels:
-        classes, indices = table.labels(data.target, data.classes)
-        features, targets = table.numbers(data.features, data.decimal), np.array(indices, float)
-    else:
-        if not any(char.isdigit() for cell in table.cells[data.target][:100] for char in cell):
-            raise InputError(
-                f"{data.target} holds no numbers; to predict labels, set `loss: zero_one`", "target"
-            )
-        values = table.numbers(names, data.decimal)
-        classes, features, targets = [], values[:, :-1], values[:, -1]
+) -> tuple[Samples, Split]:
+    features, targets, classes = _read(data, content, has_labels)
     held_out = max(round(data.test_fraction * len(targets)), 2)
     if len(targets) - held_out < 2:
         raise InputError(f"{data.path} has too few rows to hold some out: {len(targets)}", "path")
-    limits.enforce(
-        "RESAMPLED_VALUES", data.n_repeat * max(held_out, len(targets) - held_out), "n_repeat"
-    )
-    test, pool = np.split(RandomState([seed, 0]).permutation(len(targets)), [held_out])
+    test, pool = copies.split(copies.originals(features, targets), held_out, RandomState([seed, 0]))
+    limits.enforce("RESAMPLED_VALUES", data.n_repeat * max(len(test), len(pool)), "n_repeat")
+    if classes and np.ptp(targets[pool]) == 0:
+        raise InputError(
+            f"holding out the test rows leaves only the class {classes[int(targets[pool[0]])]} "
+            "to train on; lower this, or try another seed",
+            "test_fraction",
+        )
 
     def bootstrap(size: int, stream: RandomState) -> TrainingSets:
         rows = [stream.choice(len(pool), size).astype(np.int32) for _ in range(data.n_repeat)]
@@ -67,7 +67,67 @@ def from_table(
 
     training: dict[int | None, TrainingSets] = {None: bootstrap(len(pool), RandomState(seed))}
     training |= {size: bootstrap(size, RandomState([seed, size])) for size in sizes}
-    return TestSet(features[test], targets[test], np.empty((0, held_out)), names, classes), training
+    test_set = TestSet(
+        features[test],
+        targets[test],
+        np.empty((0, len(test))),
+        [*data.features, data.target],
+        classes,
+        origins=np.array([*map(_origin, features.T), _origin(targets)]),
+        curve=_curve(features[:, 0])
+        if features.shape[1] == 1 and not classes
+        else np.empty((0, 2)),
+    )
+    return (test_set, training), {"train": pool, "test": test}
+
+
+def split_csv(split: Split) -> Iterator[str]:
+    yield "index,split\n"
+    yield from (f"{index},{part}\n" for part, rows in split.items() for index in rows.tolist())
+
+
+def _read(data: ResampledCsv, content: bytes, has_labels: bool) -> tuple[Floats, Floats, list[str]]:
+    names = [*data.features, data.target]
+    table = read_table(data.path, content, names, data.encoding)
+    if not has_labels:
+        if not any(char.isdigit() for cell in table.cells[data.target][:100] for char in cell):
+            raise InputError(
+                f"{data.target} holds no numbers; to predict labels, set `loss: zero_one`", "target"
+            )
+        values = table.numbers(names, data.decimal)
+        return values[:, :-1], values[:, -1], []
+    distinct = len(set(table.cells[data.target]))
+    if distinct > max(len(table.lines) / 2, limits.CLASSES):
+        raise InputError(
+            f"{data.target} has {distinct:,} different values in {len(table.lines):,} rows, "
+            "so they are not classes; to predict a number, use `loss: squared`",
+            "target",
+        )
+    limits.enforce("STUDY_CLASSES", distinct, "target")
+    listed, indices = table.labels(data.target, data.classes)
+    # As scikit-learn would order the labels, which decides ties and lists such as `priors`.
+    classes = [listed[at] for at in set(indices)]
+    are_numbers = all(cell_number(label, ".") is not None for label in classes)
+    classes.sort(key=lambda label: (cell_number(label, ".") if are_numbers else 0, label))
+    ranks = np.array([classes.index(label) if label in classes else -1 for label in listed], float)
+    return table.numbers(data.features, data.decimal), ranks[indices], classes
+
+
+def _origin(values: Floats) -> float:
+    """The lowest value, if an offset would cost a model the digits that tell values apart."""
+    offset, span = np.abs(values).min(), np.ptp(values)
+    if offset <= 10 * span or not span:
+        return 0.0
+    is_lost = len(np.unique(values.astype(np.float32))) < len(np.unique(values))
+    return float(values.min()) if is_lost or offset > 1e4 * span else 0.0
+
+
+def _curve(x: Floats) -> Floats:
+    """Evenly across the data, and at its own values while those are few."""
+    own = np.unique(x)
+    places = np.linspace(own[0], own[-1], _CURVE_POINTS)
+    places = np.union1d(places, own) if len(own) <= _CURVE_POINTS else places
+    return np.column_stack([places, np.zeros(len(places))])
 
 
 def saved_state(stream: Any) -> list[Any]:

@@ -10,6 +10,7 @@ from mlfigs.bias_variance.records import TestSet
 
 _RESAMPLES = 400
 _BLOCK = 1024
+_MOST_PAIRED = 500
 
 
 def squared_terms(
@@ -65,7 +66,9 @@ def decompose(predictions: Floats, test: TestSet) -> tuple[dict[str, Any], dict[
     summed = ("bias", "net_variance") if test.classes else ("bias2", "variance", "noise")
     residual = means["error"][0] - sum(means[name][0] for name in summed if name in means)
     # What is left at the level of rounding differs between CPUs, and means nothing.
-    negligible = 1e-12 * means["error"][0] + 1e-24 * np.mean(test.truth**2)
+    negligible = (
+        1e-12 * means["error"][0] + 1e-24 * test.truth.var() + 1e-29 * np.mean(test.truth**2)
+    )
 
     def cleaned(value: float) -> float:
         return reported(value) if abs(value) > negligible else 0.0
@@ -73,7 +76,26 @@ def decompose(predictions: Floats, test: TestSet) -> tuple[dict[str, Any], dict[
     entry: dict[str, Any] = {name: cleaned(values[0]) for name, values in means.items()}
     entry |= {"noise": entry.get("noise"), "residual": cleaned(residual)}
     errors = {name: cleaned(values[1:].std(ddof=1)) for name, values in means.items()}
+    if "bias2" in errors:
+        errors["bias2"] = cleaned(_bias2_error(predictions, test.truth))
     return entry | {"standard_error": errors | {"noise": errors.get("noise")}}, at_points
+
+
+def _bias2_error(predictions: Floats, truth: Floats) -> float:
+    """The standard error of bias², which resampling would overstate where the bias is small.
+
+    For a bias b, and fits of covariance S, its square is 4·bᵀSb/n + 2·tr(S²)/n².
+    """
+    repeats, points = predictions.shape
+    centre = predictions.mean(axis=0)
+    deviations = predictions - centre
+    some = deviations[:_MOST_PAIRED]
+    trace = (some @ some.T / points)[np.triu_indices(len(some), 1)].var()
+    along_bias = (deviations @ (centre - truth) / points).var(ddof=1)
+    # The measured bias holds some of the fits' own scatter, worth tr(S²)/n here.
+    return float(
+        np.sqrt(4 * max(along_bias - trace / repeats, 0) / repeats + 2 * trace / repeats**2)
+    )
 
 
 def _moments(weights: Floats, values: Floats) -> tuple[Floats, Floats]:

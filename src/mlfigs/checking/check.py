@@ -2,12 +2,13 @@
 
 import os
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 from mlfigs.checking import report
 from mlfigs.checking.findings import Comparison
-from mlfigs.errors import EXIT_BAD_INPUT, listed
-from mlfigs.workflow.launch import EXIT_INTERRUPTED, launch
+from mlfigs.errors import EXIT_BAD_INPUT, EXIT_INTERRUPTED, listed
+from mlfigs.workflow.launch import launch
 from mlfigs.workflow.plan import Plan
 from mlfigs.workflow.store import Store
 
@@ -22,16 +23,19 @@ def check(config: Path, report_file: Path | None, verbose: bool) -> int:
         if status:
             return status if status == EXIT_INTERRUPTED else EXIT_BAD_INPUT
         store = Store.beside(Path(aside))
-        comparison = Comparison(config.parent / "figures", Plan.read(store.plan), store)
+        plan = replace(Plan.read(store.plan), config_folder=str(config.parent))
+        comparison = Comparison(config.parent / "figures", plan, store)
 
     findings = comparison.findings
     verdict = f"All {comparison.compared} files in figures/ are current."
     if findings:
-        verdict = f"{len(findings)} files in figures/ are not current. Run `mlfigs build`."
+        verdict = f"{len(findings)} files in figures/ are not current. {comparison.advice(config)}"
     for line in report.lines(findings):
         print(line)
     if comparison.strangers:
         print(f"Not made by mlfigs, so not checked: {listed(comparison.strangers)}")
+    if comparison.foreign:
+        print(f"Of other configs, so not checked: {listed(comparison.foreign)}")
     print(verdict)
     if summary := os.environ.get("GITHUB_STEP_SUMMARY"):
         with Path(summary).open("a", encoding="utf-8") as file:

@@ -1,6 +1,6 @@
 """Each way in which figures/ is not what a clean build gives."""
 
-import re
+import shlex
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -8,17 +8,10 @@ from mlfigs.checking.compare import Change, compare
 from mlfigs.errors import InputError
 from mlfigs.publishing import manifest
 from mlfigs.publishing.contents import Contents
-from mlfigs.publishing.install import is_as_written
-from mlfigs.publishing.manifest import Manifest, NewerFormatError, read_manifest
+from mlfigs.publishing.manifest import Manifest
+from mlfigs.publishing.ownership import Ownership
 from mlfigs.workflow.plan import Plan
 from mlfigs.workflow.store import Store
-
-# Names that only mlfigs would give a file, by which a leftover is known without the manifest.
-_OUR_NAMES = re.compile(
-    r"[^/]+/(dataset|decision|loss|filmstrip|landscape|boundary|decomposition|terms|sweep"
-    r"|resampling|points|history|metrics|snippet)(\.ja)?(\.dark)?"
-    r"\.(png|svg|pdf|gif|webp|mp4|frames\.js|csv|json|md)"
-)
 
 
 @dataclass(frozen=True)
@@ -38,55 +31,57 @@ class Comparison:
     """The manifest only words a finding, as stale or as edited; it never makes a file pass."""
 
     def __init__(self, folder: Path, plan: Plan, store: Store) -> None:
-        self._folder, self._recorded = folder, _recorded(folder)
+        self._folder, self._ownership = folder, Ownership(folder, plan)
+        self._recorded = self._ownership.recorded
         self._judged: dict[str, Finding | None] = {}
-        contents = Contents(plan, store, Manifest(), self._adopt)
+        self._differing: list[str] = []
+        contents = Contents(plan, store, self._ownership, self._is_current)
         for path, fresh in contents:
             if path == manifest.NAME:
-                fresh = self._with_recorded_libraries(contents.manifest).encoded()
-            if path not in self._judged:
-                self._adopt(path, fresh)
-        self.findings = [finding for finding in self._judged.values() if finding]
+                self._is_current(path, self._with_recorded_provenance(contents.manifest).encoded())
+            elif path not in self._judged:
+                self._is_current(path, fresh)
         self.compared = len(self._judged)
-        self.strangers: list[str] = []
-        for file in sorted(folder.glob("**/[!.]*")):
-            path = file.relative_to(folder).as_posix()
-            if path in self._judged or not file.is_file() or path.startswith("."):
-                continue
-            if path in self._recorded.files or _OUR_NAMES.fullmatch(path):
-                self.findings.append(Finding(path, "left over", old=file.read_bytes()))
-            else:
-                self.strangers.append(path)
+        self.findings = [finding for finding in self._judged.values() if finding] + [
+            Finding(path, "left over", old=(folder / path).read_bytes())
+            for path in self._ownership.unwanted(contents.manifest)
+        ]
+        found = (file.relative_to(folder) for file in folder.glob("**/[!.]*") if file.is_file())
+        known = self._judged.keys() | self._recorded.files.keys()
+        self.strangers = sorted({file.as_posix() for file in found} - known)
+        self.foreign = list(self._ownership.foreign.figures)
 
-    def _adopt(self, path: str, fresh: bytes) -> bytes:
-        """Judge a file. If it passes, the sizes and hashes listed elsewhere must be its own."""
+    def advice(self, config: Path) -> str:
+        """What makes the check pass."""
+        command = "mlfigs build"
+        if config != Path("config.yaml"):
+            command += f" --config {shlex.quote(str(config))}"
+        try:
+            self._ownership.refuse_to_write(self._differing, force=False)
+        except InputError as error:
+            return f"A build would stop: {error.message.replace('mlfigs build', command)}."
+        return f"Run `{command}`."
+
+    def _is_current(self, path: str, fresh: bytes) -> bool:
         file = self._folder / path
-        if not file.is_file():
-            self._judged[path] = Finding(path, "missing", new=fresh)
-            return fresh
-        committed = file.read_bytes()
-        if change := compare(path, committed, fresh):
-            recorded = self._recorded.sha256(path)
-            state = "stale" if not recorded or is_as_written(committed, recorded) else "edited"
-            self._judged[path] = Finding(path, state, change, committed, fresh)
-            return fresh
+        committed = file.read_bytes() if file.is_file() else None
+        if committed != fresh:
+            self._differing.append(path)
         self._judged[path] = None
-        is_text = path.endswith((".csv", ".json", ".svg", ".js"))
-        return committed.replace(b"\r\n", b"\n") if is_text else committed
+        if committed is None:
+            self._judged[path] = Finding(path, "missing", new=fresh)
+        elif change := compare(path, committed, fresh):
+            is_edited = path in self._recorded.files and not self._recorded.vouches_for(
+                path, committed
+            )
+            state = "edited" if is_edited else "stale"
+            self._judged[path] = Finding(path, state, change, committed, fresh)
+        return self._judged[path] is None
 
-    def _with_recorded_libraries(self, fresh: Manifest) -> Manifest:
-        """Other library versions are no fault where they draw the same figures."""
-        figures = {
-            name: entry | {"libraries": self._recorded.figures.get(name, entry).get("libraries")}
-            for name, entry in fresh.figures.items()
-        }
+    def _with_recorded_provenance(self, fresh: Manifest) -> Manifest:
+        """Other libraries, or other bytes in a source, are no fault where the figures agree."""
+        figures = {}
+        for name, entry in fresh.figures.items():
+            recorded = self._recorded.figures.get(name, entry)
+            figures[name] = entry | {key: recorded.get(key) for key in ("libraries", "sources")}
         return replace(fresh, figures=figures)
-
-
-def _recorded(folder: Path) -> Manifest:
-    try:
-        return read_manifest(folder)
-    except NewerFormatError:
-        raise
-    except InputError:
-        return Manifest()

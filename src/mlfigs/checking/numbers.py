@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from itertools import zip_longest
 from typing import Any
 
+from mlfigs.arrays import DIGITS
 from mlfigs.errors import Key, dotted, shortened
 
 # Files hold ten digits, and CPUs can disagree on the last.
@@ -48,7 +49,9 @@ def _leaves(old: Any, new: Any, key: Key) -> Iterator[tuple[Key, Any, Any]]:
 
 def _agree(old: Any, new: Any, floor: float) -> bool:
     if isinstance(old, float) and isinstance(new, float):
-        return math.isclose(old, new, rel_tol=_RELATIVE, abs_tol=floor)
+        # More digits are written only where they are exact, and tell values apart.
+        is_rounded = all(float(f"{value:.{DIGITS}g}") == value for value in (old, new))
+        return math.isclose(old, new, rel_tol=_RELATIVE * is_rounded, abs_tol=floor)
     return bool(old == new)
 
 

@@ -7,9 +7,10 @@ import numpy as np
 from numpy.random import RandomState
 
 from mlfigs import limits
-from mlfigs.arrays import Floats, Ints, Mask, rounded
+from mlfigs.arrays import Floats, Ints, Mask, digits_for, rounded
 from mlfigs.classification.records import Dataset
 from mlfigs.config.classification import Blobs, Generated, LabelledCsv, Moons, Rings, Spirals, Xor
+from mlfigs.inputs import copies
 from mlfigs.inputs.table import read_table
 
 
@@ -69,10 +70,11 @@ def generate(data: Generated, seed: int) -> Dataset:
     stream = RandomState(seed)
     groups = GENERATORS[type(data)](data, stream)
     labels = np.repeat(np.arange(len(groups)), data.samples_per_class)
+    points = np.vstack(groups)
     return Dataset(
-        points=rounded(np.vstack(groups)),
+        points=rounded(points, digits_for(points)),
         labels=labels,
-        held_out=hold_out(labels, data.test_fraction, stream),
+        held_out=hold_out(labels, np.arange(len(labels)), data.test_fraction, stream),
         classes=[str(label) for label in range(len(groups))],
         features=[],
     )
@@ -84,14 +86,17 @@ def from_table(data: LabelledCsv, content: bytes, seed: int) -> Dataset:
     classes, indices = table.labels(data.label, data.classes)
     limits.enforce("CLASSES", len(classes), "label")
     labels = np.array(indices)
-    held_out = hold_out(labels, data.test_fraction, RandomState(seed))
+    originals = copies.originals(points, labels) if data.test_fraction else labels
+    held_out = hold_out(labels, originals, data.test_fraction, RandomState(seed))
     return Dataset(points, labels, held_out, classes, list(data.features))
 
 
-def hold_out(labels: Ints, fraction: float, stream: RandomState) -> Mask:
+def hold_out(labels: Ints, originals: Ints, fraction: float, stream: RandomState) -> Mask:
     """That share of each class, but at least one point, and never all of them."""
     held_out = np.zeros(len(labels), dtype=bool)
-    for label in np.unique(labels) if fraction else []:
-        rows = stream.permutation(np.flatnonzero(labels == label))
-        held_out[rows[: min(max(round(fraction * len(rows)), 1), len(rows) - 1)]] = True
+    if fraction:
+        for label in np.unique(labels):
+            rows = np.flatnonzero(labels == label)
+            test, _ = copies.split(originals[rows], max(round(fraction * len(rows)), 1), stream)
+            held_out[rows[test]] = True
     return held_out

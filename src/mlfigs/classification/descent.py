@@ -7,16 +7,16 @@ import numpy as np
 from numpy.random import RandomState
 
 from mlfigs.arrays import Floats, Ints, rounded
-from mlfigs.classification import portable
+from mlfigs.classification import optimisers
+from mlfigs.classification.conditioning import Basis, Units, bulk
 from mlfigs.classification.network import Network
+from mlfigs.classification.optimisers import THIN, Objective
 from mlfigs.classification.records import Dataset, Trajectory
 from mlfigs.config.classification import Model, Training, check_feasible
 from mlfigs.errors import InputError
 
 # Past this, squares overflow and nothing can be drawn.
 _OVERFLOW = 1e100
-# With the `auto` rate, a loss that rises by this factor in one step has overshot.
-_OVERSHOOT = 1.1
 
 
 @np.errstate(all="ignore")  # Overflow is reported below, with its iteration.
@@ -29,89 +29,78 @@ def descend(
 ) -> Trajectory:
     check_feasible(model, train, len(dataset.classes), len(dataset.labels))
     network = Network(model.layer_sizes(len(dataset.classes)), model.activation or "tanh")
-    inputs, labels = _as_columns(dataset, held_out=False)
+    units, path = _path(network, *_as_columns(dataset, held_out=False), model, train, seed)
     test_inputs, test_labels = _as_columns(dataset, held_out=True)
-    count = len(labels)
-    batch_size = min(train.batch_size or count, count)
-    batches = _batches(count, batch_size, RandomState([seed, 2])) if batch_size < count else None
+    test_inputs = units.of(test_inputs)
 
-    if train.learning_rate == "auto":
-        basis = whitening(inputs, model.bias, train.l2)
-        # Summed gradients grow with the batch, and small batches are noisy.
-        rate = (1.0 if network.is_linear else 0.3) / (math.sqrt(batch_size * count) + train.l2)
-        momentum = 0.9 if train.momentum is None else train.momentum
-    else:
-        basis, rate, momentum = None, train.learning_rate, train.momentum or 0.0
-
-    parameters = _start(network, model, basis, RandomState([seed, 1]))
-    is_free = network.is_weight | model.bias
-    velocity = np.zeros_like(parameters)
-    snapshots = np.empty((train.iterations + 1, len(parameters)))
-    fits = np.empty((train.iterations + 1, 2))
-    test_fits = np.empty((train.iterations + 1 if len(test_labels) else 0, 2))
-    for iteration in range(train.iterations + 1):
-        loss, accuracy, gradient = network.evaluate(parameters, inputs, labels, batches is None)
-        weights = parameters * network.is_weight
-        loss += train.l2 / 2 * (weights * weights).sum()
-        snapshots[iteration], fits[iteration] = parameters, (loss, accuracy)
-        if len(test_labels):
-            test_fits[iteration] = network.evaluate(parameters, test_inputs, test_labels, False)[:2]
-        if not np.abs(parameters).max() + loss < _OVERFLOW:
+    steps = train.iterations + 1
+    snapshots, fits = np.empty((steps, len(network.is_weight))), np.empty((steps, 3))
+    test_fits = np.empty((steps if len(test_labels) else 0, 2))
+    for iteration, (parameters, fit) in zip(range(steps), path, strict=False):
+        if not np.abs(parameters).max() + fit.loss < _OVERFLOW:
             raise InputError(
                 f"the parameters overflowed at iteration {iteration}; lower the rate, "
                 "or leave it out to have one chosen",
                 "train",
                 "learning_rate",
             )
+        snapshots[iteration] = parameters
+        fits[iteration] = fit.cross_entropy, fit.penalty, fit.accuracy
+        if len(test_labels):
+            test_fits[iteration] = network.evaluate(parameters, test_inputs, test_labels, False)[:2]
+        progress(iteration / steps)
 
-        share = 1.0
-        if batches is not None:
-            rows = next(batches)
-            gradient = network.evaluate(parameters, inputs[:, rows], labels[rows]).gradient
-            share = len(rows) / count
-        gradient = (gradient + share * train.l2 * weights) * is_free
-        if basis is not None:
-            first = network.layers(gradient)[0]
-            first[:] = portable.matmul(portable.row_products(first, basis), basis)
-            if iteration and loss > _OVERSHOOT * fits[iteration - 1, 0] + 1e-3 * count:
-                rate, velocity = 0.8 * rate, 0 * velocity
-        velocity = momentum * velocity - rate * gradient
-        parameters = parameters + velocity
-        progress(iteration / (train.iterations + 1))
+    first_layers = snapshots[:, : network.sizes[1] * (network.sizes[0] + 1)]
+    in_data_units = units.to_data(first_layers.reshape(-1, network.sizes[0] + 1))
+    first_layers[:] = in_data_units.reshape(first_layers.shape)
+    l2 = train.l2 * units.scale**2
     return Trajectory(
-        network.sizes, network.activation, model.bias, train.l2, snapshots, *fits.T, *test_fits.T
+        network.sizes, network.activation, model.bias, l2, snapshots, *fits.T, *test_fits.T
     )
 
 
-def whitening(inputs: Floats, bias: bool, l2: float) -> Floats:
-    """The 3×3 matrix that maps (x1, x2, 1) to uncorrelated features of unit variance.
-
-    Descending in that basis suits any units, while the loss and the parameters stay
-    those of the data as given.
-    """
-    mean = inputs.mean(axis=1) if bias else np.zeros(2)
-    centred = inputs - mean[:, None]
-    # The penalty curves the loss as more spread in the data would.
-    moments = (portable.row_products(centred, centred) + l2 * np.eye(2)) / inputs.shape[1]
-    # A feature that hardly varies, alone or beside the other, is not blown up into noise.
-    floors = 1e-20 * mean * mean + 1e-10 * moments.diagonal()
-    floors[floors < 1e-60] = 1.0
-    first = moments[0, 0] + floors[0]
-    slope = moments[0, 1] / first
-    second = moments[1, 1] - slope * moments[0, 1] + floors[1]
-    linear = np.array([[1, 0], [-slope, 1]]) / np.sqrt([[first], [second]])
-    return np.block([[linear, -portable.matmul(linear, mean[:, None])], [0, 0, 1]])
-
-
-def _start(network: Network, model: Model, basis: Floats | None, stream: RandomState) -> Floats:
+def _path(
+    network: Network, inputs: Floats, labels: Ints, model: Model, train: Training, seed: int
+) -> tuple[Units, optimisers.Path]:
+    """The units that descent works in, and its states in those units."""
+    count = len(labels)
+    batch_size = min(train.batch_size or count, count)
+    batches = _batches(count, batch_size, RandomState([seed, 2])) if batch_size < count else None
+    units = Units.standard(inputs, model.bias) if train.standardize else Units.as_given(inputs)
+    if train.learning_rate == "auto":
+        centre, influence = bulk(inputs, labels, model.bias)
+        units = Units(centre, units.scale)
+    inputs = units.of(inputs)
+    objective = Objective(network, inputs, labels, train.l2, network.is_weight | model.bias)
+    start = _random_start(network, model.bias, RandomState([seed, 1]))
+    first = network.layers(start)[0]
     if model.init:
-        return np.array([*model.init.W, model.init.b])
-    parameters = rounded(stream.randn(len(network.is_weight))) * (network.is_weight | model.bias)
-    first, *later = network.layers(parameters)
-    for layer in later:
+        first[:] = units.from_data(np.array([[*model.init.W, model.init.b]]))
+    elif train.standardize and train.learning_rate != "auto":
+        first[:, :-1] *= inputs.any(axis=1)  # No gradient would take a constant's weight away.
+    if train.learning_rate != "auto":
+        momentum = train.momentum or 0.0
+        return units, optimisers.plain(objective, start, train.learning_rate, momentum, batches)
+
+    basis = Basis.whitening(inputs * influence, model.bias, train.l2)
+    if not model.init:
+        draws = first[:, : len(basis.rows)]
+        draws = draws * np.minimum(basis.thickness / THIN, 1)
+        if network.is_linear:  # An outlier must not start with a huge loss.
+            draws /= np.maximum(np.sqrt((basis.features(inputs) ** 2).mean(axis=1)), 1)
+        first[:] = basis.layer(draws)
+    momentum = 0.9 if train.momentum is None else train.momentum
+    if network.is_linear and batches is None:
+        return units, optimisers.curved(objective, start, basis, influence, momentum)
+    # Summed gradients grow with the batch, and small batches are noisy.
+    rate = (1.0 if network.is_linear else 0.3) / (math.sqrt(batch_size * count) + train.l2)
+    return units, optimisers.whitened(objective, start, basis, influence, rate, momentum, batches)
+
+
+def _random_start(network: Network, bias: bool, stream: RandomState) -> Floats:
+    parameters = rounded(stream.randn(len(network.is_weight))) * (network.is_weight | bias)
+    for layer in network.layers(parameters)[1:]:
         layer /= math.sqrt(layer.shape[1])
-    if basis is not None:
-        first[:] = portable.matmul(first, basis)
     return parameters
 
 

@@ -32,7 +32,7 @@ def survey(dataset: Dataset, trajectory: Trajectory) -> Landscape:
     loss = np.zeros((_GRID, _GRID))
     for row, height in zip(loss, y, strict=True):
         line = origin + np.outer(x, directions[0]) + height * directions[1]
-        row += trajectory.l2 / 2 * (line[:, :2] ** 2).sum(axis=1)
+        row += (trajectory.l2 / 2 * line[:, :2] ** 2).sum(axis=1)
         for start in range(0, len(points), 1024):
             margins = line @ signed[:, start : start + 1024]
             row += (np.maximum(margins, 0) + np.log1p(np.exp(-np.abs(margins)))).sum(axis=1)

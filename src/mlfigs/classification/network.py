@@ -92,29 +92,54 @@ class Network:
             scores[:, block] = self._forward(layers, inputs[:, block], matmul, tanh)[-1]
         return scores
 
+    def probabilities(self, parameters: Floats, inputs: Floats) -> Floats:
+        """(classes, n), with the same bits on every CPU."""
+        layers = self.layers(parameters)
+        scores = np.hstack(
+            [
+                self._forward(layers, inputs[:, block], portable.matmul, portable.tanh)[-1]
+                for block in self._blocks(inputs.shape[1])
+            ]
+        )
+        odds = portable.exp(scores - scores.max(axis=0))
+        return odds / odds.sum(axis=0)
+
     def evaluate(
-        self, parameters: Floats, inputs: Floats, labels: Ints, with_gradient: bool = True
+        self,
+        parameters: Floats,
+        inputs: Floats,
+        labels: Ints,
+        with_gradient: bool = True,
+        influence: Floats | None = None,
     ) -> Evaluation:
+        """`influence` is a factor on each point's loss."""
         layers = self.layers(parameters)
         gradient = np.zeros(len(parameters))
         loss, correct = 0.0, 0
-        block = min(max(_BLOCK_VALUES // max(layer.size for layer in layers), 128), 8192)
-        for start in range(0, len(labels), block):
-            truth = labels[start : start + block]
+        for block in self._blocks(len(labels)):
+            truth, factors = labels[block], 1.0 if influence is None else influence[block]
             *signals, scores = self._forward(
-                layers, inputs[:, start : start + block], portable.matmul, portable.tanh
+                layers, inputs[:, block], portable.matmul, portable.tanh
             )
             is_true = truth == np.arange(len(scores))[:, None]
             correct += int(np.count_nonzero(winners(scores) == truth))
             # From logits, so that a confident mistake costs its margin, not infinity.
             scores -= scores.max(axis=0)
             odds = portable.exp(scores)
-            total = odds.sum(axis=0)
-            loss += np.log(total).sum() - (scores * is_true).sum()
+            total, own = odds.sum(axis=0), (scores * is_true).sum(axis=0)
+            losses = np.log(total) - own
+            if losses.max() < 1e-3:  # The total is then 1 to within its own rounding.
+                losses = np.log1p((np.exp(scores) * ~is_true).sum(axis=0))
+            loss += (losses * factors).sum()
             if with_gradient:
-                error = (odds / total - is_true)[-self.sizes[-1] :]
+                error = (odds / total - is_true)[-self.sizes[-1] :] * factors
                 self._add_gradient(self.layers(gradient), layers, signals, error)
         return Evaluation(float(loss), correct / len(labels), gradient)
+
+    def _blocks(self, points: int) -> list[slice]:
+        largest = max((ins + 1) * outs for ins, outs in pairwise(self.sizes))
+        size = min(max(_BLOCK_VALUES // largest, 128), 8192)
+        return [slice(start, start + size) for start in range(0, points, size)]
 
     def _forward(
         self,

@@ -37,3 +37,25 @@ def matmul(left: Floats, right: Floats) -> Floats:
 def row_products(left: Floats, right: Floats) -> Floats:
     """left @ right.T"""
     return np.add.reduce(left[:, None] * right[None], axis=2)
+
+
+def decorrelated(moments: Floats, tolerance: float = 0.0) -> tuple[Floats, Floats]:
+    """Gram-Schmidt: `rows` and `variances` with rows · moments · rowsᵀ = diag(variances).
+
+    A variance below that share of the variable's own is given as 0.
+    """
+    rest, rows = moments.copy(), np.eye(len(moments))
+    variances = np.zeros(len(moments))
+    for at in range(len(moments)):
+        if rest[at, at] > tolerance * moments[at, at]:
+            variances[at] = rest[at, at]
+            slopes = rest[at + 1 :, at, None] / rest[at, at]
+            rest[at + 1 :] -= slopes * rest[at]
+            rows[at + 1 :] -= slopes * rows[at]
+    return rows, variances
+
+
+def inverse_root(moments: Floats) -> Floats:
+    """R with R · moments · Rᵀ = I, so that Rᵀ · R is the inverse."""
+    rows, variances = decorrelated(moments)
+    return rows[variances > 0] / np.sqrt(variances[variances > 0, None])

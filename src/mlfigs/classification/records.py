@@ -26,9 +26,10 @@ class Trajectory:
     sizes: list[int]
     activation: str
     bias: bool
-    l2: float
+    l2: Floats  # The penalty's factor on the first layer's weights, by feature, in the data's units
     parameters: Floats  # (iterations + 1, parameters)
-    loss: Floats
+    cross_entropy: Floats
+    penalty: Floats
     accuracy: Floats
     test_loss: Floats
     test_accuracy: Floats
@@ -38,8 +39,12 @@ class Trajectory:
         return Network(self.sizes, self.activation)
 
     @property
+    def loss(self) -> Floats:
+        return self.cross_entropy + self.penalty
+
+    @property
     def iterations(self) -> int:
-        return len(self.loss) - 1
+        return len(self.accuracy) - 1
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,8 @@ from mlfigs.config.estimators import (
     final_step,
     members,
     parse_value,
+    role_of,
+    settable,
     with_parameter,
 )
 from mlfigs.config.fields import (
@@ -131,6 +133,17 @@ class BiasVariance(Section):
     def swept_model(self) -> str:
         return (self.sweep and self.sweep.model) or next(iter(self.models))
 
+    @property
+    def swept_subject(self) -> str | None:
+        """The swept model's class, where its own name may tell one value of the swept setting."""
+        assert self.sweep
+        spec = self.models[self.swept_model]
+        owner, own_name = settable(spec).get(self.sweep.param, ({}, ""))
+        is_pinned = own_name in owner and (
+            len(self.models) > 1 or str(owner[own_name]) in self.swept_model
+        )
+        return final_step(spec)[1]["class"] if is_pinned else None
+
     def swept(self) -> list[tuple[Spec, int | None]]:
         """For each sweep value, the estimator and the size of its training sets, if that varies."""
         if self.sweep is None:
@@ -151,13 +164,16 @@ class BiasVariance(Section):
             message = f"zero_one needs labels from a CSV file, but {self.data.kind} is a curve"
             raise InputError(message, "loss")
         for name, spec in self.models.items():
-            self._check_role(name, final_step(spec)[1]["class"])
+            self._check_role(spec, "models", name)
         if self.swept_model not in self.models:
             hint = suggestion(self.swept_model, self.models)
             raise InputError(f"no model has this name; {hint}", "sweep", "model")
         check_names(self.style, list(self.models))
         swept = self.swept()
-        for _, size in swept:
+        sizes = sum(size or 0 for _, size in swept)
+        limits.enforce("SWEPT_POINTS", self.data.n_repeat * sizes, "sweep", "values")
+        for at, (spec, size) in enumerate(swept):
+            self._check_role(spec, "sweep", "values", at)
             limits.enforce("RESAMPLED_VALUES", self.data.n_repeat * (size or 0), "sweep", "values")
         specs = [*self.models.values(), *(spec for spec, _ in swept)]
         if isinstance(self.data, Truth):  # A file's size is checked once it has been read.
@@ -166,15 +182,16 @@ class BiasVariance(Section):
             )
         limits.enforce("FITS", self.data.n_repeat * sum(map(members, specs)), "data", "n_repeat")
 
-    def _check_role(self, name: str, estimator: str) -> None:
-        entry = catalogue.look_up(estimator, [])
+    def _check_role(self, spec: Spec, *key: str | int) -> None:
+        estimator, role = role_of(spec)
         wrong, loss = (
             ("classifier", "zero_one") if self.loss == "squared" else ("regressor", "squared")
         )
-        if entry and entry["role"] == wrong:
+        if role == "other":
+            raise InputError(f"{estimator} is not a regressor or a classifier", *key)
+        if role == wrong:
             twin = estimator.replace(
                 wrong.title(), "Regressor" if loss == "zero_one" else "Classifier"
             )
-            other = twin if twin != estimator and twin in catalogue.shipped() else "another model"
-            message = f"{estimator} is a {wrong}; use {other}, or `loss: {loss}`"
-            raise InputError(message, "models", name)
+            other = twin if twin != estimator and twin in catalogue.known() else "another model"
+            raise InputError(f"{estimator} is a {wrong}; use {other}, or `loss: {loss}`", *key)

@@ -1,12 +1,13 @@
 """Which estimators scikit-learn has, and their parameters.
 
-Importing scikit-learn takes seconds, so names are first looked up in catalogue.json,
-which running this module prints.
+Importing scikit-learn takes seconds, so names are first looked up in catalogue.json, which
+running this module prints, if that is of the release which is installed.
 """
 
 import inspect
 import json
 from functools import cache
+from importlib import metadata
 from pathlib import Path
 from typing import TypedDict
 
@@ -18,8 +19,9 @@ class Entry(TypedDict):
 
 
 @cache
-def shipped() -> dict[str, Entry]:
-    return json.loads(Path(__file__).with_suffix(".json").read_bytes())
+def known() -> dict[str, Entry]:
+    shipped = json.loads(Path(__file__).with_suffix(".json").read_bytes())
+    return shipped.get(_release()) or installed()
 
 
 @cache
@@ -40,12 +42,16 @@ def installed() -> dict[str, Entry]:
 
 def look_up(name: str, parameters: list[str]) -> Entry | None:
     """An estimator's entry, from scikit-learn itself where the shipped one falls short."""
-    entry = shipped().get(name)
+    entry = known().get(name)
     if entry and set(parameters) <= set(entry["parameters"]):
         return entry
     return installed().get(name)
 
 
+def _release() -> str:
+    return ".".join(metadata.version("scikit-learn").split(".")[:2])
+
+
 if __name__ == "__main__":
     lines = (f"{json.dumps(name)}: {json.dumps(entry)}" for name, entry in installed().items())
-    print("{\n" + ",\n".join(lines) + "\n}")
+    print(f'{{"{_release()}": {{\n' + ",\n".join(lines) + "\n}}")

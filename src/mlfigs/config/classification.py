@@ -197,6 +197,8 @@ class Training(Section):
     """Points in each update, reshuffled at every pass. Left out, all of them."""
     l2: Spread = 0.0
     """Adds l2/2 · ΣW² to the loss: scikit-learn's 1/C."""
+    standardize: Flag = False
+    """Descend on features of mean 0 and variance 1. Axes, W and b stay in the data's units."""
 
 
 def check_feasible(model: Model, train: Training, classes: int, points: int) -> None:

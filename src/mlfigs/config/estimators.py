@@ -19,6 +19,9 @@ Spec = dict[str, Any]
 _CONSTANTS = {"true": True, "false": False, "none": None, "null": None}
 # Parameters that hold a list of (name, estimator) pairs.
 NAMED_LISTS = ("steps", "estimators", "transformer_list")
+# These predict as the estimator inside them does.
+_SEARCHES = ("GridSearchCV", "RandomizedSearchCV", "RFE", "RFECV")
+_NOT_PREDICTORS = ("transformer", "covariance_estimator")
 
 
 def parse_value(value: Any) -> Any:
@@ -117,6 +120,18 @@ def final_step(spec: Spec) -> tuple[str, Spec]:
     name, step = spec["steps"][-1]
     prefix, final = final_step(step)
     return f"{name}__{prefix}", final
+
+
+def role_of(spec: Spec) -> tuple[str, str]:
+    """The class that decides what a model is, and "regressor", "classifier" or "other"."""
+    final = final_step(spec)[1]
+    name, entry = final["class"], catalogue.look_up(final["class"], [])
+    inner = [role_of(part) for key, part in parts(final).items() if key not in _NOT_PREDICTORS]
+    if unfit := [pair for pair in inner if pair[1] == "other"]:
+        return unfit[0]
+    if name in _SEARCHES and inner:
+        return inner[0]
+    return name, entry["role"] if entry else "other"
 
 
 def members(spec: Spec) -> int:

@@ -9,7 +9,7 @@ from pydantic import ValidationError
 
 from mlfigs.config import document
 from mlfigs.config.root import SECTIONS, Config, naming_faults, size_faults
-from mlfigs.errors import InputError, Key, dotted, located
+from mlfigs.errors import TEMPLATES_REFUSED, InputError, Key, dotted, located
 from mlfigs.inputs.files import decode, read_bytes
 
 _MOST_PROBLEMS = 50
@@ -40,7 +40,7 @@ def load(files: Sequence[Path], overrides: Mapping[str, Any], origin: str = "--c
     data = {key: value for key, value in data.items() if not key.startswith("x-")}
     if "__use_yte__" in data:
         del data["__use_yte__"]
-        faults.append((("__use_yte__",), "templates run code, so they are refused; delete this"))
+        faults.append((("__use_yte__",), TEMPLATES_REFUSED))
 
     faults += naming_faults(data)
     try:
@@ -54,6 +54,12 @@ def load(files: Sequence[Path], overrides: Mapping[str, Any], origin: str = "--c
     if faults:
         raise problems(faults, places)
     return Loaded(config, places)
+
+
+def figure_names(path: Path) -> set[str]:
+    """Of a config that need not be valid."""
+    sections = (document.parse(str(path), _read(path)).data.get(key) for key in SECTIONS)
+    return {name for figures in sections if isinstance(figures, dict) for name in figures}
 
 
 def problems(faults: Sequence[tuple[Key, str]], places: Mapping[str, str]) -> InputError:

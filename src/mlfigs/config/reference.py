@@ -13,12 +13,13 @@ _INTRODUCTION = """\
 <!-- Generated from the settings models by `make generated`. -->
 
 Only keys marked *required* must be given. Paths, `figures/` and `results/` are relative to
-the config file, so keep one config in a folder. [Writing configs and data files](inputs.md)
-covers text, maths, estimators and CSV files.
+the config file. [Writing configs and data files](inputs.md) covers text, maths, estimators and
+CSV files.
 """
 
 _HEADINGS = {
     "Style": "`style`",
+    "Budget": "`limits`",
     "Classification": "`classification.NAME`",
     "Blobs": "`data`, kind `blobs`",
     "Rings": "`data`, kind `rings`",
@@ -46,7 +47,7 @@ def reference() -> str:
     for heading, section in sections.items():
         lines += [f"## {heading}\n", *_table(section), ""]
     lines += [
-        "## Limits\n",
+        "## Fixed limits\n",
         "Past any of these, a build is refused at once.\n",
         "| what | limit |",
         "|---|--:|",

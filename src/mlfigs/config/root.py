@@ -10,7 +10,7 @@ from pydantic import AfterValidator, BeforeValidator, Field
 from mlfigs import limits
 from mlfigs.config.bias_variance import BiasVariance
 from mlfigs.config.classification import Classification, Comparison
-from mlfigs.config.fields import Flag, Name, Section
+from mlfigs.config.fields import Flag, Name, Number, Section
 from mlfigs.config.style import Style
 from mlfigs.errors import InputError, Key, suggestion
 
@@ -38,6 +38,20 @@ FigureName = Annotated[Name, AfterValidator(_folder_name)]
 MayBeEmpty = BeforeValidator(lambda figures: {} if figures is None else figures)
 
 
+Allowance = Annotated[float, Number(0, 10**6, above=True)]
+
+
+class Budget(Section):
+    """A job that passes one of these is stopped, with an error that names its figure or model."""
+
+    fit_seconds: Allowance = 60.0
+    """For one fit of a scikit-learn model."""
+    minutes: Allowance = 30.0
+    """For all the jobs of one build, added up. Finished jobs are kept for the next."""
+    memory_gb: Allowance = 4.0
+    """For one job, with its workers."""
+
+
 class Config(Section):
     """Every section may be left out. Top-level keys that start with `x-` can hold anchors."""
 
@@ -50,6 +64,7 @@ class Config(Section):
     """Figures by name."""
     gallery: Flag = True
     """Whether to write `figures/index.html`, and the `.frames.js` files that its player loads."""
+    limits: Budget = Field(default_factory=Budget)
 
     def figures(self) -> Iterator[tuple[str, str, Figure]]:
         """Each figure after its section and its name."""

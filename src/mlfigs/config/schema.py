@@ -22,9 +22,7 @@ def schema() -> dict[str, Any]:
                 entry["properties"][key]["description"] = text
     found["patternProperties"] = {"^x-": {}}
     models = found["$defs"]["BiasVariance"]["properties"]["models"]
-    models["additionalProperties"]["properties"] = {
-        "class": {"examples": list(catalogue.shipped())}
-    }
+    models["additionalProperties"]["properties"] = {"class": {"examples": list(catalogue.known())}}
     return {"$schema": "https://json-schema.org/draft/2020-12/schema"} | found
 
 

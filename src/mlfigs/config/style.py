@@ -44,7 +44,7 @@ def _in_both_themes(value: Any) -> Any:
 
 def _rising(ends: tuple[float, float]) -> tuple[float, float]:
     low, high = ends
-    if not high - low > 1e-9 * max(abs(low), abs(high), 1e-20):
+    if not high - low > 1e-13 * max(abs(low), abs(high), 1e-20):
         raise ValueError("must be [low, high], with low below high")
     return ends
 

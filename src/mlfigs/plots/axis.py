@@ -8,6 +8,7 @@ from itertools import count
 import numpy as np
 from numpy.typing import ArrayLike
 
+from mlfigs.arrays import Floats
 from mlfigs.words import fixed
 
 Ticks = dict[float, str]
@@ -23,6 +24,28 @@ class Axis:
     log: bool = False
     whole: bool = False
     marks: Ticks | None = None  # The only places where ticks may stand
+
+    @property
+    def origin(self) -> float:
+        """A round number that the ticks leave out, where they would differ only in last digits."""
+        span = self.high - self.low
+        if self.log or self.marks is not None or max(self.low, -self.high) < 1e5 * span:
+            return 0.0
+        unit = 10.0 ** math.ceil(math.log10(span))
+        return round((self.low + 0.1 * span) / unit) * unit
+
+    @property
+    def title(self) -> str:
+        if not self.origin:
+            return self.label
+        return f"{self.label} {'−' if self.origin > 0 else '+'} {abs(self.origin):,.15g}"
+
+    def in_reach(self, values: Floats) -> Floats:
+        """Far outside the frame is as good as farther, and renderers overflow beyond it."""
+        if self.log:
+            return np.maximum(values, self.low * (self.low / self.high) ** 4)
+        reach = 100 * (self.high - self.low)
+        return np.clip(values, self.low - reach, self.high + reach)
 
     def share(self, value: float) -> float:
         """How far along the axis a value lies, from 0 to 1."""
@@ -47,7 +70,11 @@ class Axis:
         return fitting
 
     def _candidates(self) -> Iterator[Ticks]:
-        if self.marks is not None:
+        if origin := self.origin:
+            shifted = replace(self, low=self.low - origin, high=self.high - origin)
+            for ticks in shifted._candidates():
+                yield {origin + value: text for value, text in ticks.items()}
+        elif self.marks is not None:
             marks = list(self.marks.items())
             yield from (dict(marks[::stride]) for stride in range(1, len(marks) + 1))
         elif self.log and self.high > 8 * self.low:
@@ -79,18 +106,18 @@ class Axis:
 def fitted(values: ArrayLike, label: str = "", margin: float = 0.06) -> Axis:
     low, high = float(np.min(values)), float(np.max(values))
     pad = margin * (high - low)
-    if high - low <= max(1e-9 * abs(high), 1e-60):
+    if high - low <= max(1e-14 * abs(high), 1e-60):
         pad = 0.1 * abs(high) if abs(high) > 1e-50 else 1.0
     return Axis(low - pad, high + pad, label)
 
 
-def magnitudes(values: ArrayLike, label: str, log: bool, decades: int = 6) -> Axis:
+def magnitudes(values: ArrayLike, label: str, log: bool, decades: int = 16) -> Axis:
     """An axis for losses and errors: from zero, or logarithmic over at most so many decades."""
     values = np.asarray(values)
     high = float(values.max()) if values.max() > 1e-60 else 1.0
     if not log:
         return Axis(0, 1.06 * high, label)
-    low = max(float(values[values > 0].min(initial=high)), high / 10**decades)
+    low = max(float(values[values > 0].min(initial=high)), high / 10**decades, 1e-70)
     pad = max((high / low) ** 0.06, 1.1)
     return Axis(low / pad, high * pad**1.5, label, log=True)
 

@@ -9,7 +9,6 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.patches import Polygon
 
-from mlfigs.arrays import Floats
 from mlfigs.bias_variance.records import Decomposition
 from mlfigs.plots import flow
 from mlfigs.plots.axis import Axis, fitted, limited
@@ -37,7 +36,10 @@ class FitsView:
             self.x = self._x_axis(look.say("actual", name=names[-1]), margin=0.04)
             self.y = self._y_axis(look.say("prediction"))
         else:
-            self.x, self.y = self._x_axis(names[0], margin=0.01), self._y_axis(names[-1])
+            self.x, self.y = (
+                self._x_axis(names[0], margin=0.02 if study.is_real else 0.01),
+                self._y_axis(names[-1]),
+            )
 
         joined = study.view != "target"
         dots = {"linestyle": "none", "marker": "o", "markeredgewidth": 0}
@@ -92,7 +94,7 @@ class FitsView:
     def _y_axis(self, label: str) -> Axis:
         """Fits every curve, unless a wild one would flatten the data."""
         study = self.study
-        data = fitted(np.concatenate([study.truth, study.training[..., 1].ravel()]), margin=0.0)
+        data = fitted(study.span, margin=0.0)
         reach = 0.5 * (data.high - data.low)
         fits = np.clip([study.fits.min(), study.fits.max()], data.low - reach, data.high + reach)
         return limited(
@@ -135,7 +137,7 @@ class FitsArtists:
     def faint(self, repeats: Sequence[int]) -> list[Artist]:
         """Add these fits to the faint bundle."""
         study, view = self._study, self._view
-        fits = self._in_reach(self._fits[[at for at in repeats if at < MOST_FAINT_FITS]])
+        fits = self._view.y.in_reach(self._fits[[at for at in repeats if at < MOST_FAINT_FITS]])
         if study.view == "difficulty" or not len(fits):
             return []
         common: dict[str, Any] = {"zorder": 1.5, "rasterized": True}
@@ -164,15 +166,10 @@ class FitsArtists:
             for term, share in (("variance", mean * (mean <= 0.5)), ("bias", mean * (mean > 0.5))):
                 self._areas[term].set_xy(np.column_stack([edges, np.pad(share.repeat(2), 1)]))
             return
-        self._lines["fit"].set_data(x, self._in_reach(self._fits[repeat]))
-        self._lines["mean"].set_data(x, self._in_reach(mean))
+        self._lines["fit"].set_data(x, self._view.y.in_reach(self._fits[repeat]))
+        self._lines["mean"].set_data(x, self._view.y.in_reach(mean))
         self._lines["training"].set_data(*self._study.training[repeat].T)
         if "spread" in self._areas:
             reach = 2 * np.sqrt(np.maximum(self._squares / count - (self._sum / count) ** 2, 0))
-            outline = self._in_reach(np.concatenate([mean + reach, (mean - reach)[::-1]]))
+            outline = self._view.y.in_reach(np.concatenate([mean + reach, (mean - reach)[::-1]]))
             self._areas["spread"].set_xy(np.column_stack([np.concatenate([x, x[::-1]]), outline]))
-
-    def _in_reach(self, values: Floats) -> Floats:
-        """Far outside the frame is as good as farther, and renderers overflow beyond it."""
-        y = self._view.y
-        return np.clip(values, y.low - 100 * (y.high - y.low), y.high + 100 * (y.high - y.low))

@@ -22,6 +22,10 @@ class Swatch:
     kind: str  # marker, line or patch
     style: dict[str, Any] = field(default_factory=dict)
 
+    @property
+    def width(self) -> float:
+        return max(_SWATCH_WIDTHS[self.kind], self.style.get("ms", 0))
+
 
 @dataclass(frozen=True)
 class Quiet:
@@ -94,12 +98,10 @@ class Flow:
         self, item: Item, type_: Typesetter, width: float
     ) -> list[tuple[Any, Paragraph | None, float]]:
         parts: list[tuple[Any, Paragraph | None, float]] = []
-        room = width - sum(
-            _SWATCH_WIDTHS[p.kind] + _PART_GAP for p in item if isinstance(p, Swatch)
-        )
+        room = width - sum(p.width + _PART_GAP for p in item if isinstance(p, Swatch))
         for part in item:
             if isinstance(part, Swatch):
-                parts.append((part, None, _SWATCH_WIDTHS[part.kind]))
+                parts.append((part, None, part.width))
             elif isinstance(part, Counter):
                 # Digits are equally wide, so a few shapes of number stand for them all.
                 shapes = {text.translate(_ALL_ZEROS) for text in part.texts.values()}

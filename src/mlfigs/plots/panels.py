@@ -161,7 +161,7 @@ class Row:
         return at == 0 or self._panels[at].y is not self._panels[at - 1].y
 
     def _y_label(self, at: int) -> Paragraph:
-        return self._type.paragraph(self._panels[at].y.label, LABEL_SIZE, self.panel_height + 8)
+        return self._type.paragraph(self._panels[at].y.title, LABEL_SIZE, self.panel_height + 8)
 
     def _gutter(self, at: int) -> float:
         if not self._has_y_labels(at):
@@ -177,6 +177,6 @@ class Row:
             places = list(sharing)
             left, right = self._lefts[places[0]], self._lefts[places[-1]] + self._widths[places[-1]]
             labels.append(
-                (self._type.paragraph(axis.label, LABEL_SIZE, right - left), (left + right) / 2)
+                (self._type.paragraph(axis.title, LABEL_SIZE, right - left), (left + right) / 2)
             )
         return labels

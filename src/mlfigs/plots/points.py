@@ -1,12 +1,16 @@
 """Labelled points: a colour and a marker for each class, hollow where held out."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.font_manager import FontProperties
 
-from mlfigs.arrays import Floats, Ints, Mask
+from mlfigs.arrays import Mask
+from mlfigs.classification.records import Dataset
 from mlfigs.plots.panels import FOREGROUND
+from mlfigs.plots.stacks import Stacks, wedge, write_counts
 from mlfigs.plots.theme import MARKER_SCALES, MARKERS, Ink, Theme, mix
 
 LEGEND_MARKER_SIZE = 10.5
@@ -34,14 +38,16 @@ def point_style(theme: Theme, label: int, size: float, hollow: bool = False) -> 
     }
 
 
-def mistake_style(theme: Theme, count: int, size: float, label: int = 0) -> dict[str, Any]:
+def mistake_style(
+    theme: Theme, count: int, size: float, label: int = 0, growth: float = 1.0
+) -> dict[str, Any]:
     if count > _MOST_RINGS:
         darker = mix(theme.ink, theme.classes[label], 0.6)
         return point_style(theme, label, size) | {"markerfacecolor": darker}
     return {
         "linestyle": "none",
         "marker": "o",
-        "markersize": 1.35 * size + 3,
+        "markersize": (0.35 + growth) * size + 3,
         "markerfacecolor": "none",
         "markeredgecolor": theme.ink,
         "markeredgewidth": 0.6 + 0.07 * size,
@@ -51,15 +57,28 @@ def mistake_style(theme: Theme, count: int, size: float, label: int = 0) -> dict
 def draw_points(
     axes: Axes,
     theme: Theme,
-    points: Floats,
-    labels: Ints,
-    held_out: Mask,
+    font: FontProperties,
+    data: Dataset,
+    colours: Sequence[int],
+    stacks: Stacks,
     wrong: Mask | None = None,
 ) -> None:
-    size = marker_size(axes, len(points))
-    common: Ink = {"zorder": FOREGROUND, "rasterized": len(points) > CROWD}
+    """`colours` gives each class's place in the theme."""
+    points, labels, is_alone = data.points, np.array(colours)[data.labels], stacks.spot_of < 0
+    places = int(is_alone.sum()) + len(stacks.spots)
+    size = marker_size(axes, places)
+    common: Ink = {"zorder": FOREGROUND, "rasterized": places > CROWD}
+    # Larger markers go underneath.
+    slices = sorted(stacks.slices().items(), key=lambda item: -item[0][-1])
+    for (group, start, end, growth), spots in slices:
+        style = point_style(theme, colours[group // 2], size, hollow=bool(group % 2))
+        if slice_ := wedge(start, end):
+            style |= {"marker": slice_, "markersize": size}
+        style["markersize"] *= growth
+        axes.plot(*stacks.spots[spots].T, **style, **common)
+
     groups = [
-        (int(label), hollow, points[(labels == label) & (held_out == hollow)])
+        (int(label), hollow, points[is_alone & (labels == label) & (data.held_out == hollow)])
         for hollow in (True, False)
         for label in np.unique(labels)
     ]
@@ -72,9 +91,13 @@ def draw_points(
                     *members[turn::turns].T, **point_style(theme, label, size, hollow), **common
                 )
     if wrong is not None:
-        count = int(wrong.sum())
-        # Rings go under the points, so that they hide no neighbour.
-        common["zorder"] += 0 if count > _MOST_RINGS else -1
-        for label in np.unique(labels[wrong]):
-            style = mistake_style(theme, count, size, label)
-            axes.plot(*points[wrong & (labels == label)].T, **style, **common)
+        count, growths = int(wrong.sum()), stacks.growths[stacks.spot_of]
+        if count > _MOST_RINGS:
+            wrong = wrong & is_alone  # A darker marker would hide a pie.
+        else:
+            common["zorder"] -= 1  # Rings go under the points, so that they hide no neighbour.
+        for label, growth in sorted(set(zip(labels[wrong], growths[wrong], strict=True))):
+            chosen = wrong & (labels == label) & (growths == growth)
+            style = mistake_style(theme, count, size, label, growth)
+            axes.plot(*points[chosen].T, **style, **common)
+    write_counts(axes, theme, font, stacks, points, size)

@@ -17,11 +17,13 @@ from mlfigs.classification.records import Dataset, Landscape, Trajectory
 from mlfigs.errors import InputError, suggestion
 from mlfigs.plots import flow
 from mlfigs.plots.axis import Axis, fitted, limited
-from mlfigs.plots.flow import Item
+from mlfigs.plots.flow import Item, Quiet
 from mlfigs.plots.panels import FOREGROUND, Panel
 from mlfigs.plots.points import CROWD, LEGEND_MARKER_SIZE, draw_points, mistake_style, point_style
 from mlfigs.plots.regions import Scorer, draw_regions
-from mlfigs.plots.theme import theme_for
+from mlfigs.plots.stacks import Stacks, growth
+from mlfigs.plots.text import Typesetter
+from mlfigs.plots.theme import SMALL_SIZE, theme_for
 from mlfigs.presentation import Look
 from mlfigs.words import literal
 
@@ -42,6 +44,11 @@ class Run:
         return partial(self.trajectory.network.scores, parameters, rough=rough)
 
     @cached_property
+    def stacks(self) -> Stacks:
+        data = self.dataset
+        return Stacks.among(data.points, 2 * data.labels + data.held_out)
+
+    @cached_property
     def wrong(self) -> Mask:
         """Which points the trained model gets wrong."""
         scores = self.scorer(self.trajectory.iterations)(self.dataset.points.T)
@@ -51,8 +58,9 @@ class Run:
 class Plane:
     """The plane that the runs' points lie in: its axes, its classes and their colours."""
 
-    def __init__(self, runs: Sequence[Run], look: Look) -> None:
+    def __init__(self, runs: Sequence[Run], look: Look, type_: Typesetter) -> None:
         self.runs, self.look, self.theme = runs, look, theme_for(look)
+        self._font = type_.fonts.at(SMALL_SIZE)
         datasets = [run.dataset for run in runs]
         self.classes = list(dict.fromkeys(name for data in datasets for name in data.classes))
         if len(self.classes) > len(self.theme.classes):
@@ -94,15 +102,9 @@ class Plane:
         def draw(axes: Axes) -> None:
             if under:
                 under(axes)
-            data = run.dataset
-            labels: Ints = np.array(self.colours(run))[data.labels]
+            wrong = run.wrong if mark_wrong else None
             draw_points(
-                axes,
-                self.theme,
-                data.points,
-                labels,
-                data.held_out,
-                run.wrong if mark_wrong else None,
+                axes, self.theme, self._font, run.dataset, self.colours(run), run.stacks, wrong
             )
             if self._shows_origin(run):
                 axes.plot(0, 0, zorder=FOREGROUND + 1, **self._origin_style)
@@ -134,7 +136,22 @@ class Plane:
             items.append([*(flow.marker(**style) for style in hollow), look.say("test_points")])
         if any(map(self._shows_origin, self.runs)):
             items.append([flow.marker(**self._origin_style), look.say("origin")])
-        return items
+        return items + self._stacks_key()
+
+    def notes(self) -> list[str]:
+        x, y = np.vstack([run.dataset.points for run in self.runs]).T
+        outside = (x < self.x.low) | (x > self.x.high) | (y < self.y.low) | (y > self.y.high)
+        return self.look.say_those({"outside_note": outside.any()}, count=int(outside.sum()))
+
+    def _stacks_key(self) -> list[Item]:
+        largest = max(run.stacks.largest for run in self.runs)
+        if largest == 1:
+            return []
+        key: list[str | Quiet | flow.Swatch] = [Quiet(self.look.say("stacked_points"))]
+        for count in sorted({2, largest}):
+            size = 8 * float(growth(np.array(count), largest))
+            key += [flow.marker(marker="o", ms=size, mew=0, color=self.theme.muted), f"{count:,}"]
+        return [key]
 
     def mistakes_key(self) -> list[Item]:
         counts = [int(run.wrong.sum()) for run in self.runs]

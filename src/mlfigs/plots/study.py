@@ -39,7 +39,7 @@ def decomposition(page: Page, study: Decomposition, names: Sequence[str]) -> She
     # One wild stretch would flatten every other curve on a linear axis.
     log = curves.max() > 40 * np.quantile(curves[:, 0], 0.9, axis=1).min() > 0
     lowest = np.quantile(curves[:, 0], 0.02) / 30 if log else 0
-    y = magnitudes(np.maximum(curves, lowest), look.say("squared_error"), log, decades=10)
+    y = magnitudes(np.maximum(curves, lowest), look.say("squared_error"), log)
     styles: dict[str, Ink] = {
         term: term_style(page.theme, term) | {"linewidth": 1.7, "marker": "none"} for term in shown
     }
@@ -51,7 +51,7 @@ def decomposition(page: Page, study: Decomposition, names: Sequence[str]) -> She
 
     def draw_terms(model: int, axes: Axes) -> None:
         for term, curve in reversed(list(zip(shown, curves[model], strict=True))):
-            axes.plot(study.term_x, np.maximum(curve, y.low), snap=False, **styles[term])
+            axes.plot(study.term_x, y.in_reach(curve), snap=False, **styles[term])
 
     page.title(look.say("decomposition_title", repeats=repeats))
     page.text(view.legend(with_spread=False), SMALL_SIZE, gap=13)
@@ -70,7 +70,11 @@ def decomposition(page: Page, study: Decomposition, names: Sequence[str]) -> She
                 columns,
                 space=8,
             )
-    page.note(*notes(view), *[look.say("binned_note")] * (study.is_real and has_curves))
+    said = {
+        "binned_note": study.is_real and has_curves,
+        "below_scale_note": has_curves and curves.min() < y.low,
+    }
+    page.note(*notes(view), *look.say_those(said))
     return page.finish()
 
 
@@ -82,5 +86,10 @@ def bands(models: int) -> Iterator[tuple[range, int]]:
 
 
 def notes(view: FitsView) -> list[str]:
-    said = {"real_data_note": view.study.is_real, "off_frame_note": view.is_cropped}
-    return [view.look.say(word) for word, applies in said.items() if applies]
+    study, drawn = view.study, view.study.training.shape[1]
+    said = {
+        "real_data_note": study.is_real,
+        "off_frame_note": view.is_cropped,
+        "thinned_note": 0 < drawn < study.training_size,
+    }
+    return view.look.say_those(said, count=drawn)

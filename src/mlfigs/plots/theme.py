@@ -48,11 +48,10 @@ class Theme:
         return self.tint(self.muted, 0.12)
 
 
-def _terms(bias: str, variance: str, noise: str, error: str) -> dict[str, str]:
-    return {"error": error, "bias2": bias, "variance": variance, "noise": noise} | {
-        "bias": bias,
-        "net_variance": variance,
-    }
+def _terms(bias: str, variance: str, third: str, error: str, residual: str) -> dict[str, str]:
+    """Noise and net variance never appear together."""
+    colours = {"error": error, "variance": variance, "residual": residual}
+    return colours | {"bias2": bias, "bias": bias, "noise": third, "net_variance": third}
 
 
 # fmt: off
@@ -62,7 +61,7 @@ THEMES = {
         classes=("#0868b5", "#d93a26", "#00966e", "#e8a000", "#8a4fc4", "#27bde0",
                  "#e868b0", "#8aa615", "#8a5218", "#6d7480", "#2b1f85", "#85153f"),
         runs=("#7b3fb8", "#1f2430", "#d98a00", "#12a3b8"),
-        terms=_terms("#7b3fb8", "#e08e00", "#7fb8ae", "#1f2430"),
+        terms=_terms("#7b3fb8", "#e08e00", "#7fb8ae", "#1f2430", "#a9aeb9"),
         fit="#d93a26", mean="#0868b5", tints=(0.09, 0.2, 0.3),
     ),
     "dark": Theme(
@@ -70,7 +69,7 @@ THEMES = {
         classes=("#4fa3f7", "#ff6f59", "#2fc99a", "#f5c02e", "#b68cf2", "#6fe6f2",
                  "#ff8fcb", "#b5d944", "#c98f52", "#b4bac4", "#6d6bf5", "#e0356f"),
         runs=("#b68cf2", "#eceff4", "#f5c02e", "#4fd3e3"),
-        terms=_terms("#b68cf2", "#f5b32e", "#4f948a", "#eceff4"),
+        terms=_terms("#b68cf2", "#f5b32e", "#4f948a", "#eceff4", "#6b7384"),
         fit="#ff6f59", mean="#4fa3f7", tints=(0.17, 0.27, 0.38),
     ),
 }

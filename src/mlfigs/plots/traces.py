@@ -56,9 +56,13 @@ class Losses:
         # A fall by a large factor would leave a linear curve flat along the axis.
         log = everything.max() > 25 * min(values[len(values) // 2] for values, _ in curves)
         self._y = magnitudes(everything, self.label, log)
+        self.has_penalty = any(run.trajectory.l2.any() for run in runs)
+        self.notes = look.say_those(
+            {"penalty_note": self.has_penalty, "below_scale_note": everything.min() < self._y.low}
+        )
         self.traces = [
             Trace(
-                np.column_stack([np.arange(len(values)), np.maximum(values, self._y.low)]),
+                np.column_stack([np.arange(len(values)), self._y.in_reach(values)]),
                 thinned(values),
                 style,
             )
@@ -68,7 +72,7 @@ class Losses:
         self.traces.sort(key=lambda trace: trace.style["linewidth"])
 
     def values(self, run: Run, held_out: bool = False) -> Floats:
-        loss = run.trajectory.test_loss if held_out else run.trajectory.loss
+        loss = run.trajectory.test_loss if held_out else run.trajectory.cross_entropy
         return loss / self.divisor(run, held_out)
 
     def divisor(self, run: Run, held_out: bool = False) -> int:
@@ -108,7 +112,9 @@ class Descent:
 
     def __init__(self, landscape: Landscape, losses: Losses, look: Look) -> None:
         landscape = replace(landscape, loss=landscape.loss / losses.divisor(losses.runs[0]))
-        self._loss_label = losses.label
+        self._loss_label = (
+            look.say("penalised", loss=losses.label) if losses.has_penalty else losses.label
+        )
         self._landscape, self._look, self._theme = landscape, look, theme_for(look)
         path = landscape.path
         kept = np.unique(np.concatenate([np.arange(min(len(path), 200)), *map(thinned, path.T)]))

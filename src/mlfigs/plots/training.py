@@ -22,7 +22,7 @@ from mlfigs.words import number, percent
 def stills(
     runs: Sequence[Run], look: Look, type_: Typesetter, filmstrip: Sequence[int] | None = None
 ) -> Iterator[tuple[str, Sheet]]:
-    plane, losses = Plane(runs, look), Losses(runs, look)
+    plane, losses = Plane(runs, look, type_), Losses(runs, look)
     yield "decision", decision(Page(look, type_), plane)
     yield "loss", loss(Page(look, type_), losses, runs)
     if len(runs) == 1:
@@ -42,6 +42,7 @@ def dataset(page: Page, plane: Plane) -> Sheet:
     )
     page.text(plane.legend())
     add_grid(page, plane, [plane.panel(run)], 1)
+    page.note(*plane.notes())
     return page.finish()
 
 
@@ -69,6 +70,7 @@ def decision(page: Page, plane: Plane) -> Sheet:
         look.say("boundary"),
     ]
     page.text([*_confidence_key(page, len(plane.classes)), boundary], SMALL_SIZE, gap=12)
+    page.note(*plane.notes())
     return page.finish()
 
 
@@ -86,6 +88,7 @@ def loss(page: Page, losses: Losses, runs: Sequence[Run]) -> Sheet:
             ]
         )
     page.row([losses.panel(is_still=True)], aspect=0.52)
+    page.note(*losses.notes)
     return page.finish()
 
 
@@ -103,6 +106,7 @@ def strip(page: Page, plane: Plane, iterations: Sequence[int] | None) -> Sheet:
     page.title(page.look.say("filmstrip_title"))
     page.text(plane.legend())
     add_grid(page, plane, panels, columns_for(len(panels)))
+    page.note(*plane.notes())
     return page.finish()
 
 

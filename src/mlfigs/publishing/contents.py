@@ -11,6 +11,7 @@ from mlfigs.publishing import gallery, manifest
 from mlfigs.publishing.gallery import Card
 from mlfigs.publishing.manifest import Manifest, as_json
 from mlfigs.publishing.metrics import facts, metrics
+from mlfigs.publishing.ownership import Ownership
 from mlfigs.publishing.prose import describe
 from mlfigs.publishing.snippet import snippet
 from mlfigs.workflow.digests import sha256
@@ -21,31 +22,40 @@ METRICS = "metrics.json"
 
 
 class Contents:
-    """`earlier` supplies the figures that a partial build leaves as they are.
+    """`is_current` tells that the file in figures/ is as good as a fresh one, and stays.
 
-    `adopt` may swap a file for an equivalent one; what is derived from it then follows suit.
+    What is derived from such a file then follows the one that was first published there.
     """
 
     def __init__(
         self,
         plan: Plan,
         store: Store,
-        earlier: Manifest,
-        adopt: Callable[[str, bytes], bytes] = lambda path, content: content,
+        ownership: Ownership,
+        is_current: Callable[[str, bytes], bool] = lambda path, content: False,
     ) -> None:
-        self._plan, self._store, self._earlier, self._adopt = plan, store, earlier, adopt
+        self._plan, self._store, self._is_current = plan, store, is_current
+        self._folder, self._earlier = ownership.folder, ownership.recorded
+        self._foreign = ownership.foreign.figures
         self.manifest = Manifest()
 
     def __iter__(self) -> Iterator[tuple[str, bytes]]:
-        plan = self._plan
-        is_partial = not plan.figures.keys() <= set(plan.selected)
+        plan, earlier = self._plan, self._earlier.figures
+        names = [*plan.figures, *self._foreign]
+        if not plan.figures.keys() <= set(plan.selected):
+            names += [name for name in earlier if name not in names]
+
+        def config_of(name: str) -> str:
+            return str(self._foreign[name]["config"]) if name in self._foreign else plan.config_name
+
         cards: list[Card] = []
-        for name in plan.figures | (self._earlier.figures if is_partial else {}):
+        for name in sorted(names, key=config_of):  # Whichever config was built last.
             if name in plan.selected:
                 yield from self._built(name, plan.figures[name], cards)
-            elif name in self._earlier.figures:
+            elif name in earlier:
                 self._keep(name, cards)
-        if plan.gallery:
+        cards = [card for card in cards if self.manifest.figures[card.name]["gallery"]]
+        if plan.gallery or cards:
             yield self._listed(gallery.NAME, gallery.gallery(cards))
         yield manifest.NAME, self.manifest.encoded()
 
@@ -53,17 +63,16 @@ class Contents:
         self, name: str, figure: PlannedFigure, cards: list[Card]
     ) -> Iterator[tuple[str, bytes]]:
         self.manifest.figures[name] = entry = {
+            "config": self._plan.config_name,
+            "gallery": self._plan.gallery,
             "kind": figure.kind,
             "settings": figure.settings,
             "sources": figure.sources,
             "libraries": self._plan.libraries,
         }
         for file, content in self._made_by_jobs(figure):
-            content = self._adopt(f"{name}/{file}", content)
-            if file == METRICS:
-                numbers = json.loads(content)
             yield self._listed(f"{name}/{file}", content)
-        card = self._card(name, entry, numbers)
+        card = self._card(name, entry, metrics(figure, self._store))
         for language, text in card.snippets.items():
             file = f"snippet{variant_suffix(language)}.md"
             card.sizes[file] = len(text.encode())
@@ -84,20 +93,16 @@ class Contents:
 
     def _keep(self, name: str, cards: list[Card]) -> None:
         self.manifest.figures[name] = entry = self._earlier.figures[name]
-        files = self._earlier.files.items()
-        self.manifest.files.update(
-            {path: one for path, one in files if path.startswith(f"{name}/")}
-        )
+        self.manifest.files.update(self._earlier.files_of(name))
         # A figure that was damaged since is left out of the gallery until it is built again.
         with suppress(OSError, ValueError, LookupError, TypeError, AttributeError):
-            numbers = json.loads((Path(self._plan.figures_folder) / name / METRICS).read_bytes())
+            numbers = json.loads((self._folder / name / METRICS).read_bytes())
             cards.append(self._card(name, entry, numbers))
 
     def _card(self, name: str, entry: dict[str, Any], numbers: dict[str, Any]) -> Card:
         settings, style = entry["settings"], entry["settings"]["style"]
-        files = self.manifest.files.items()
         sizes = {
-            path.split("/")[1]: one["bytes"] for path, one in files if path.startswith(f"{name}/")
+            path.split("/")[1]: one["bytes"] for path, one in self.manifest.files_of(name).items()
         }
         prose = {
             at: describe(name, entry["kind"], settings, numbers, at) for at in style["languages"]
@@ -109,5 +114,6 @@ class Contents:
         return Card(name, settings, sizes, prose, snippets)
 
     def _listed(self, path: str, content: bytes) -> tuple[str, bytes]:
-        self.manifest.files[path] = {"sha256": sha256(content), "bytes": len(content)}
+        recorded = self._is_current(path, content) and self._earlier.files.get(path)
+        self.manifest.files[path] = recorded or {"sha256": sha256(content), "bytes": len(content)}
         return path, content

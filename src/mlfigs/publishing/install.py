@@ -1,133 +1,105 @@
-"""Bringing figures/ in line with a build, without ever losing a file that is not ours."""
+"""Bringing figures/ in line with a build, without ever losing the only copy of a file.
 
+The journal is written first and the manifest last, so that after a kill at any instant the next
+build knows every file that either version holds as ours.
+"""
+
+import json
 import os
-import shutil
-from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import count
 from pathlib import Path
 
-from mlfigs.errors import InputError, listed
-from mlfigs.publishing import manifest
 from mlfigs.publishing.contents import Contents
-from mlfigs.publishing.manifest import Manifest, NewerFormatError, read_manifest
-from mlfigs.workflow.digests import sha256
+from mlfigs.publishing.manifest import Manifest
+from mlfigs.publishing.ownership import JOURNAL, Ownership
 from mlfigs.workflow.plan import Plan
 from mlfigs.workflow.store import Store
 
-STAGING = ".mlfigs-staging"
+_UNFINISHED = ".mlfigs-new-"
 
 
 @dataclass
 class Outcome:
     manifest: Manifest
     written: list[str] = field(default_factory=list)
-    overwritten: list[str] = field(default_factory=list)  # Written over someone's edits
+    kept: dict[str, Path] = field(default_factory=dict)  # Copies of what was written over
     removed: list[str] = field(default_factory=list)
     spared: list[str] = field(default_factory=list)  # No longer wanted, but edited by someone
 
 
-class _Listing:
-    """Paths, and their other spellings where the file system ignores case, as macOS's does."""
-
-    def __init__(self, folder: Path, paths: Iterable[str]) -> None:
-        self._folder, self._by_folded = folder, {path.casefold(): path for path in paths}
-
-    def __contains__(self, path: str) -> bool:
-        listed = self._by_folded.get(path.casefold())
-        with suppress(OSError):
-            return listed is not None and (
-                listed == path or (self._folder / listed).samefile(self._folder / path)
-            )
-        return False
-
-
 def install(plan: Plan, store: Store) -> Outcome:
-    """Everything is staged first, so all that is left to go wrong is a handful of renames."""
     folder = Path(plan.figures_folder)
-    earlier = _earlier_manifest(folder, plan.force)
-    contents = Contents(plan, store, earlier)
-    outcome, staging = Outcome(contents.manifest), folder / STAGING
-    shutil.rmtree(staging, ignore_errors=True)
-    try:
+    ownership = Ownership(folder, plan)
+    contents = Contents(plan, store, ownership)
+    outcome, journal = Outcome(contents.manifest), folder / JOURNAL
+    with store.scratch() as scratch:
         for path, content in contents:
-            if (found := _read(folder / path)) != content:
-                if (
-                    found
-                    and path in earlier.files
-                    and not is_as_written(found, earlier.sha256(path))
-                ):
-                    outcome.overwritten.append(path)
-                staging.mkdir(parents=True, exist_ok=True)
-                _write_durably(staging / str(len(outcome.written)), content)
+            if _read(folder / path) != content:
+                (scratch / str(len(outcome.written))).write_bytes(content)
                 outcome.written.append(path)
-        _refuse_strangers(folder, outcome.written, earlier, plan.force)
-        wanted = _Listing(folder, outcome.manifest.files)
-        for path in earlier.files:
-            if path not in wanted:
-                _remove(folder, path, earlier, outcome)
-        # The manifest goes first: if we are killed now, the next build knows these files as ours.
-        for number, path in reversed(list(enumerate(outcome.written))):
-            (folder / path).parent.mkdir(exist_ok=True)
-            (staging / str(number)).replace(folder / path)
-    finally:
-        shutil.rmtree(staging, ignore_errors=True)
+        if not outcome.written and not journal.exists():
+            return outcome
+        ownership.refuse_to_write(outcome.written, plan.force)
+        both = [one.encoded().decode() for one in (ownership.recorded, outcome.manifest)]
+        _staged(journal, json.dumps(both).encode()).replace(journal)
+        _clear_unfinished(folder)
+        try:
+            # All is staged first, so that a full disk or a read-only folder changes nothing.
+            staged = {
+                path: _staged(folder / path, (scratch / str(at)).read_bytes())
+                for at, path in enumerate(outcome.written)
+            }
+            _remove_unwanted(ownership, outcome)
+            for path, file in staged.items():
+                found = _read(folder / path)
+                if found and (not ownership.is_as_written(path, found) or ownership.is_input(path)):
+                    outcome.kept[path] = _keep(folder, path, found)
+                file.replace(folder / path)
+        finally:
+            _clear_unfinished(folder)
+    journal.unlink()
     return outcome
 
 
-def _earlier_manifest(folder: Path, force: bool) -> Manifest:
-    try:
-        return read_manifest(folder)
-    except InputError as error:
-        if force and not isinstance(error, NewerFormatError):
-            return Manifest()
-        raise
+def _remove_unwanted(ownership: Ownership, outcome: Outcome) -> None:
+    for path in ownership.unwanted(outcome.manifest):
+        file = ownership.folder / path
+        if ownership.is_as_written(path, file.read_bytes()):
+            file.unlink()
+            outcome.removed.append(path)
+        else:
+            outcome.spared.append(path)
+    for name in ownership.recorded.figures.keys() - outcome.manifest.figures.keys():
+        with suppress(OSError):  # Not empty.
+            (ownership.folder / name).rmdir()
 
 
-def _refuse_strangers(folder: Path, paths: list[str], earlier: Manifest, force: bool) -> None:
-    if blocked := list(dict.fromkeys(map(str, _obstacles(folder, paths)))):
-        raise InputError(f"in the way of the figures, and not ours: {listed(blocked)}; move them")
-    ours = _Listing(folder, [*earlier.files, manifest.NAME])
-    existing = (path for path in paths if os.path.lexists(folder / path))
-    strangers = [str(folder / path) for path in existing if path not in ours and not force]
-    if strangers:
-        raise InputError(
-            f"mlfigs has no record of writing {listed(strangers, most=5)}, so nothing was changed; "
-            "move them away, or run `mlfigs build --force` to replace them"
-        )
+def _keep(folder: Path, path: str, content: bytes) -> Path:
+    """A copy beside figures/, under a name that no other content has."""
+    usual = folder.with_name("figures.kept") / path
+    names = (usual.with_stem(f"{usual.stem}-{at}") if at > 1 else usual for at in count(1))
+    copy = next(name for name in names if not name.exists() or _read(name) == content)
+    _staged(copy, content).replace(copy)
+    return copy
 
 
-def _obstacles(folder: Path, paths: list[str]) -> Iterator[Path]:
-    for target in (folder / path for path in paths):
-        if target.is_dir():
-            yield target
-        elif os.path.lexists(target.parent) and not target.parent.is_dir():
-            yield target.parent
-
-
-def _remove(folder: Path, path: str, earlier: Manifest, outcome: Outcome) -> None:
-    if (content := _read(folder / path)) is None:
-        return
-    if not is_as_written(content, earlier.sha256(path)):
-        outcome.spared.append(path)
-        return
-    (folder / path).unlink()
-    outcome.removed.append(path)
-    with suppress(OSError):  # Not empty.
-        (folder / path).parent.rmdir()
-
-
-def is_as_written(content: bytes, recorded: str | None) -> bool:
-    """Git may have changed a text file's line ends."""
-    return recorded in (sha256(content), sha256(content.replace(b"\r\n", b"\n")))
-
-
-def _read(path: Path) -> bytes | None:
-    return path.read_bytes() if path.is_file() else None
-
-
-def _write_durably(path: Path, content: bytes) -> None:
+def _staged(target: Path, content: bytes) -> Path:
+    """Beside its target, since a rename cannot cross file systems."""
+    target.parent.mkdir(parents=True, exist_ok=True)
+    path = target.with_name(_UNFINISHED + target.name)
     with path.open("wb") as file:
         file.write(content)
         file.flush()
         os.fsync(file.fileno())
+    return path
+
+
+def _clear_unfinished(folder: Path) -> None:
+    for file in [*folder.glob(f"{_UNFINISHED}*"), *folder.glob(f"*/{_UNFINISHED}*")]:
+        file.unlink()
+
+
+def _read(path: Path) -> bytes | None:
+    return path.read_bytes() if path.is_file() else None

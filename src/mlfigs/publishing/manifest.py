@@ -2,13 +2,13 @@
 
 import json
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
 from mlfigs.errors import InputError
+from mlfigs.workflow.digests import sha256
 
 NAME = "manifest.json"
-FORMAT = 1
+FORMAT = 2
 
 
 class NewerFormatError(InputError):
@@ -17,9 +17,8 @@ class NewerFormatError(InputError):
 
 @dataclass(frozen=True)
 class Manifest:
-    figures: dict[str, dict[str, Any]] = field(
-        default_factory=dict
-    )  # kind, settings, sources, libraries
+    # config, gallery, kind, settings, sources and libraries, by name
+    figures: dict[str, dict[str, Any]] = field(default_factory=dict)
     files: dict[str, dict[str, Any]] = field(default_factory=dict)  # sha256 and bytes, by path
 
     def encoded(self) -> bytes:
@@ -27,34 +26,32 @@ class Manifest:
             {"format": FORMAT, "files": dict(sorted(self.files.items())), "figures": self.figures}
         )
 
-    def sha256(self, path: str) -> str | None:
-        return self.files.get(path, {}).get("sha256")
+    @classmethod
+    def decoded(cls, content: bytes) -> "Manifest":
+        """Raises ValueError for anything but a manifest."""
+        match json.loads(content):
+            case {"format": int(format_)} if format_ > FORMAT:
+                raise NewerFormatError(f"{NAME} was written by a newer mlfigs; upgrade to use it")
+            case {"format": int(), "figures": dict(figures), "files": dict(files)} if all(
+                _stays_inside(path) and isinstance(entry, dict)
+                for path, entry in [*figures.items(), *files.items()]
+            ) and all(isinstance(entry.get("bytes"), int) for entry in files.values()):
+                # Format 1 does not say whose a figure is, and has one gallery for all.
+                unsaid = {"config": None, "gallery": "index.html" in files}
+                return cls({name: unsaid | entry for name, entry in figures.items()}, files)
+        raise ValueError("not a manifest")
+
+    def files_of(self, name: str) -> dict[str, dict[str, Any]]:
+        return {path: one for path, one in self.files.items() if path.startswith(f"{name}/")}
+
+    def vouches_for(self, path: str, content: bytes) -> bool:
+        """Whether this is the file as we wrote it, but for line ends that git has changed."""
+        recorded = self.files.get(path, {}).get("sha256")
+        return recorded in (sha256(content), sha256(content.replace(b"\r\n", b"\n")))
 
 
 def as_json(data: Any) -> bytes:
     return (json.dumps(data, indent=1, ensure_ascii=False) + "\n").encode()
-
-
-def read_manifest(folder: Path) -> Manifest:
-    """An empty one if there is none."""
-    path = folder / NAME
-    if not path.exists():
-        return Manifest()
-    try:
-        data = json.loads(path.read_bytes())
-        if data["format"] > FORMAT:
-            raise NewerFormatError(f"{path} was written by a newer mlfigs; upgrade to build here")
-        manifest = Manifest(dict(data["figures"]), dict(data["files"]))
-        entries = [*manifest.figures.values(), *manifest.files.values()]
-        if all(map(_stays_inside, manifest.files)) and all(
-            isinstance(one, dict) for one in entries
-        ):
-            return manifest
-    except (ValueError, KeyError, TypeError):
-        pass
-    raise InputError(
-        f"{path} is damaged or not ours; restore it, or replace it with `mlfigs build --force`"
-    )
 
 
 def _stays_inside(path: str) -> bool:

@@ -8,11 +8,10 @@ from typing import Any
 
 from mlfigs.presentation import (
     Look,
+    TermFormat,
     is_loss_per_point,
-    summed_terms,
-    term_text,
+    shown_terms,
     term_word,
-    with_error,
 )
 from mlfigs.words import literal, number, percent, sweep_value
 
@@ -25,6 +24,7 @@ class Prose:
     caption: str
     alts: dict[str, str]  # By picture, in the order that an article would show them
     tables: list[Table]
+    notes: list[str]  # Under the tables
 
 
 def describe(
@@ -44,13 +44,20 @@ def describe(
         caption=own["caption"] or look.say(f"caption_{kind}", **values),
         alts={picture: lead + look.say(f"alt_{picture}", **values) for picture in pictures},
         tables=tables,
+        notes=look.say_those(
+            {
+                "residual_note": "models" in metrics
+                and any(look.say("residual") in table[0] for table in tables)
+            },
+            repeats=settings.get("data", {}).get("n_repeat"),
+        ),
     )
 
 
 def _training(
     look: Look, settings: dict[str, Any], metrics: dict[str, Any]
 ) -> tuple[dict[str, Any], list[str], list[Table]]:
-    runs = {look.name(name): run for name, run in metrics.get("runs", {"": metrics}).items()}
+    runs = metrics.get("runs", {"": metrics})
     sizes = [(run["points"], run["test_points"]) for run in runs.values()]
     per_point = is_loss_per_point(sizes)
     is_generated = settings.get("data", {}).get("kind") != "csv"
@@ -77,7 +84,7 @@ def _training(
     }
     labels = dict.fromkeys(label for column in columns for label in column)
     table = [
-        [look.say("quantity"), *(name or look.say("value") for name in runs)],
+        [look.say("quantity"), *(look.name(name) or look.say("value") for name in runs)],
         *([label, *(column.get(label, "–") for column in columns)] for label in labels),
     ]
     return values, ["dataset", "boundary", "decision", "loss", "landscape", "filmstrip"], [table]
@@ -86,7 +93,12 @@ def _training(
 def _losses(run: dict[str, Any], per_point: bool) -> dict[str, str]:
     """In the unit that the pictures use."""
     trained = run["points"] - run["test_points"]
-    sums = {"initial_loss": (run["initial_loss"], trained), "final_loss": (run["loss"], trained)}
+    sums = {
+        "initial_loss": (run.get("initial_cross_entropy", run["initial_loss"]), trained),
+        "final_loss": (run.get("cross_entropy", run["loss"]), trained),
+    }
+    if "cross_entropy" in run:
+        sums["penalised"] = run["loss"], trained
     if run["test_points"]:
         sums["test_loss"] = run["test_loss"], run["test_points"]
     return {
@@ -99,12 +111,14 @@ def _column(
 ) -> dict[str, str]:
     cells = {look.say("iterations"): f"{run['iterations']:,}"}
     for word, text in losses.items():
-        cells[look.say("per_point", value=look.say(word)) if per_point else look.say(word)] = text
+        label = look.say(word, loss=look.say("final_loss"))
+        cells[look.say("per_point", value=label) if per_point else label] = text
     cells |= {
         look.say(key): percent(run[key]) for key in ("accuracy", "test_accuracy") if key in run
     }
     if isinstance(run.get("b"), list):
-        for name, w1, w2, b in zip(classes, *run["W"], run["b"], strict=True):
+        names = classes if len(set(classes)) == len(classes) else map(literal, run["classes"])
+        for name, w1, w2, b in zip(names, *run["W"], run["b"], strict=True):
             cells |= {f"W ({name})": _pair(w1, w2), f"b ({name})": number(b, 4)}
     elif "b" in run:
         cells |= {"W": _pair(*run["W"]), "b": number(run["b"], 4)}
@@ -117,7 +131,9 @@ def _bias_variance(
     models = [(look.name(name), entry) for name, entry in metrics["models"].items()]
     values = {
         "models": look.say("comma").join(name for name, _ in models),
-        "errors": _each(look, {name: number(entry["error"]) for name, entry in models}),
+        "errors": _each(
+            look, {name: number(entry["error"]) for name, entry in metrics["models"].items()}
+        ),
     }
     pictures, tables = (
         ["resampling", "decomposition", "terms"],
@@ -126,30 +142,33 @@ def _bias_variance(
     if "sweep" in metrics:
         swept = [(literal(sweep_value(entry["value"])), entry) for entry in metrics["sweep"]]
         param = settings["sweep"]["param"]
-        values |= {"param": param, "value": min(swept, key=lambda row: row[1]["error"])[0]}
+        values |= {
+            "param": look.parameter(param),
+            "value": min(swept, key=lambda row: row[1]["error"])[0],
+        }
         pictures.append("sweep")
-        tables.append(_terms_table(look, param, swept))
+        tables.append(_terms_table(look, look.parameter(param, capital=True), swept))
     return values, pictures, tables
 
 
 def _terms_table(look: Look, heading: str, rows: list[tuple[str, dict[str, Any]]]) -> Table:
-    first = rows[0][1]
-    terms = ["error", *summed_terms(first)]
-    table = [[heading, *(look.say(term_word(term, first["noise"] is None)) for term in terms)]]
-    for name, entry in rows:
-        table.append(
-            [
-                name,
-                with_error(entry, "error"),
-                *(term_text(entry, entry[term]) for term in terms[1:]),
-            ]
-        )
-    return table
+    entries = [entry for _, entry in rows]
+    numbers, terms = TermFormat(entries), shown_terms(entries[0])
+    if any(abs(entry["residual"]) > 0.02 * entry["error"] for entry in entries):
+        terms.append("residual")  # Or a row would visibly fail to add up.
+    is_real = entries[0]["noise"] is None
+    return [
+        [heading, *(look.say(term_word(term, is_real)) for term in ["error", *terms])],
+        *(
+            [name, numbers.with_error(entry, "error"), *(numbers.text(entry[one]) for one in terms)]
+            for name, entry in rows
+        ),
+    ]
 
 
 def _each(look: Look, values: dict[str, str]) -> str:
     named = (
-        look.say("named", value=value, name=name) if name else value
+        look.say("named", value=value, name=look.name(name)) if name else value
         for name, value in values.items()
     )
     return look.say("comma").join(named)

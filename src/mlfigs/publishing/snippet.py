@@ -25,7 +25,7 @@ def snippet(
             blocks.append(f"{mark}[{_escaped(alt, keep_maths=False)}]({folder}/{stem}.{format_})")
     # A caption that starts like a list item or a rule must stay a paragraph.
     blocks.append(re.sub(r"^(\d*)([-+=.)])", r"\1\\\2", _escaped(prose.caption)))
-    return "\n\n".join([*blocks, *map(_table, prose.tables)]) + "\n"
+    return "\n\n".join([*blocks, *map(_table, prose.tables), *map(_escaped, prose.notes)]) + "\n"
 
 
 def _table(table: Table) -> str:

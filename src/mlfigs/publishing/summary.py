@@ -1,15 +1,14 @@
 """What a build prints at its end."""
 
-import math
 from collections.abc import Iterator
 from typing import Any
 
 from mlfigs.errors import listed
-from mlfigs.presentation import Look, summed_terms, term_text, term_word
+from mlfigs.presentation import Look, TermFormat, shown_terms, summed_terms, term_word
 from mlfigs.publishing import gallery
 from mlfigs.publishing.install import Outcome
 from mlfigs.publishing.metrics import facts, metrics
-from mlfigs.words import file_size, literal, number, percent, say
+from mlfigs.words import file_size, literal, number, percent, say, sweep_value
 from mlfigs.workflow.plan import Plan
 from mlfigs.workflow.store import Store
 
@@ -34,14 +33,16 @@ def summary(plan: Plan, store: Store, outcome: Outcome) -> Iterator[str]:
                 f"  {line}" for line in _training_lines(metrics(figure, store), figure.settings)
             )
         elif figure.kind == "bias_variance":
-            yield from (f"  {line}" for line in _study_lines(metrics(figure, store)))
+            yield from (
+                f"  {line}" for line in _study_lines(metrics(figure, store), figure.settings)
+            )
         yield from (
             f"  note: {note}" for key in figure.jobs for note in facts(store, key).get("notes", [])
         )
     if outcome.removed:
         yield f"Removed {len(outcome.removed)} files that the config no longer calls for."
-    for path in outcome.overwritten:
-        yield f"Replaced {path}, which had been edited."
+    for path, copy in outcome.kept.items():
+        yield f"Replaced {path}; what it held is in {copy}."
     for path in outcome.spared:
         yield f"Kept {path}: the config no longer calls for it, but it was edited."
     if plan.gallery:
@@ -59,27 +60,39 @@ def _training_lines(numbers: dict[str, Any], settings: dict[str, Any]) -> Iterat
             name = look.class_name(at, label, is_generated=False)
             classes.append(f"{label} ({size:,})" + f" as {name}" * (name != literal(label)))
         yield f"classes: {listed(classes)}"
-    line = f"loss {number(numbers['initial_loss'], 4)} → {number(numbers['loss'], 4)}"
+    name = "penalised loss" if "cross_entropy" in numbers else "loss"
+    line = f"{name} {number(numbers['initial_loss'], 4)} → {number(numbers['loss'], 4)}"
     line += f", accuracy {percent(numbers['accuracy'])}"
     yield line + (
         f", on test points {percent(numbers['test_accuracy'])}" if numbers["test_points"] else ""
     )
-    # Guessing evenly costs log(classes) a point.
-    guessing = (numbers["points"] - numbers["test_points"]) * math.log(len(numbers["classes"]))
-    if (
-        settings["train"]["learning_rate"] != "auto"
-        and numbers["iterations"]
-        and numbers["loss"] > 0.98 * guessing
-    ):
-        yield "note: this loss is no better than guessing; without a learning_rate, one is chosen"
 
 
-def _study_lines(numbers: dict[str, Any]) -> Iterator[str]:
-    for name, entry in numbers["models"].items():
-        words = {term: term_word(term, entry["noise"] is None) for term in summed_terms(entry)}
-        error, *terms = (
-            f"{term_text(entry, entry[term])} ({say('en', word).lower()})"
-            for term, word in ({"error": "error"} | words).items()
-        )
-        residual = f", residual {term_text(entry, entry['residual'])}" if entry["residual"] else ""
-        yield f"{name}: {error} = {' + '.join(terms).replace('+ −', '− ')}{residual}"
+def _study_lines(numbers: dict[str, Any], settings: dict[str, Any]) -> Iterator[str]:
+    models, repeats = numbers["models"], settings["data"]["n_repeat"]
+    text = TermFormat(list(models.values())).text
+    for name, entry in models.items():
+        is_real = entry["noise"] is None
+        said = {
+            term: f"{text(entry[term])} ({say('en', term_word(term, is_real)).lower()})"
+            for term in ["error", *shown_terms(entry), "residual"]
+        }
+        summed = [said.pop(term) for term in summed_terms(entry)]
+        summed += [said["residual"]] if entry["residual"] else []
+        beside = f"; {said['variance']}" if "variance" in said else ""
+        yield f"{name}: {said['error']} = {' + '.join(summed).replace('+ −', '− ')}{beside}"
+    swept = [
+        (f"{settings['sweep']['param']} = {sweep_value(entry['value'])}", entry)
+        for entry in numbers.get("sweep", [])
+    ]
+    for name, entry in [*models.items(), *swept]:
+        if entry["unconverged"]:
+            yield (
+                f"note: {entry['unconverged']:,} of {repeats:,} fits of {name} did not converge; "
+                "scale the features, or raise max_iter"
+            )
+        if "one_class" in entry:
+            yield (
+                f"note: {entry['one_class']:,} of {repeats:,} bootstrap samples drew one class "
+                f"only; there {name} predicts that class"
+            )

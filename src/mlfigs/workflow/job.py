@@ -14,6 +14,7 @@ from mlfigs.inputs.files import read_bytes
 from mlfigs.workflow.digests import sha256
 from mlfigs.workflow.plan import Job
 from mlfigs.workflow.store import FACTS, PUBLIC, Store
+from mlfigs.workflow.supervisor import Fitting
 
 Record = TypeVar("Record")
 _SECONDS_BETWEEN_REPORTS = 5
@@ -21,10 +22,16 @@ _SECONDS_BETWEEN_REPORTS = 5
 
 class RunningJob:
     def __init__(
-        self, job: Job, store: Store, config_folder: Path, folder: Path, threads: int
+        self,
+        job: Job,
+        store: Store,
+        config_folder: Path,
+        folder: Path,
+        threads: int,
+        fitting: Fitting,
     ) -> None:
         self.settings, self.origins = job.settings, job.origins
-        self.folder, self.threads = folder, threads
+        self.folder, self.threads, self.fitting = folder, threads, fitting
         self._job, self._store, self._config_folder = job, store, config_folder
         self._reported = time.monotonic()
 

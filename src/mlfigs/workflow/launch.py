@@ -12,11 +12,12 @@ from pathlib import Path
 from typing import Any
 
 from mlfigs import SNAKEFILE, WORKFLOW
-from mlfigs.errors import PREFIX
+from mlfigs.errors import EXIT_INTERRUPTED, PREFIX
+from mlfigs.processes import signal_descendants
 
 _STEPS_DONE = re.compile(r"(\d+) of (\d+) steps")
 _SECONDS_BETWEEN_LINES = 3
-EXIT_INTERRUPTED = 130
+_STOPS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 
 def launch(
@@ -49,12 +50,17 @@ def launch(
         def interrupt(*_: object) -> None:
             nonlocal interrupted
             interrupted = True
+            # Snakemake cancels a cluster's jobs, but would wait for those on this machine.
+            signal_descendants(snakemake.pid, signal.SIGTERM)
             snakemake.send_signal(signal.SIGINT)
 
-        usual_handler = signal.signal(signal.SIGINT, interrupt)
+        # A signal that the caller ignores, as under nohup, stays ignored.
+        heeded = [how for how in _STOPS if signal.getsignal(how) != signal.SIG_IGN]
+        usual_handlers = {how: signal.signal(how, interrupt) for how in heeded}
         errors, last_lines = _follow(snakemake.stderr or [])
         status = snakemake.wait()
-        signal.signal(signal.SIGINT, usual_handler)
+        for how, handler in usual_handlers.items():
+            signal.signal(how, handler)
 
     if (folder / ".snakemake").is_dir():
         (folder / ".snakemake" / ".gitignore").write_text("*\n")

@@ -40,7 +40,9 @@ class Plan:
     selected: list[str]
     libraries: dict[str, str]
     gallery: bool
+    budget: dict[str, float]  # The config's `limits`
     force: bool
+    config_name: str  # Empty where a module was given its settings with no file
     config_folder: str
     figures_folder: str
     places: dict[str, str]

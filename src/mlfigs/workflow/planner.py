@@ -6,6 +6,7 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
+from mlfigs import limits
 from mlfigs.config.bias_variance import BiasVariance
 from mlfigs.config.classification import Classification, Comparison
 from mlfigs.config.estimators import Spec
@@ -135,12 +136,13 @@ class Planner:
         decomposed = self._add("decompose", split, inputs, mem_mb=2000)
 
         sweep = figure.sweep and figure.sweep.model_dump(mode="json") | {
-            "model": figure.swept_model
+            "model": figure.swept_model,
+            "subject": figure.swept_subject,
         }
         stills = ("draw_decomposition", {"models": models, "sweep": sweep})
         film = ("animate_resampling", {"models": models})
         pictures = self._pictures(figure, {"decomposition": [decomposed]}, stills, film)
-        return list(pictures), {"": decomposed}
+        return [*inputs["samples"], *pictures], {"": decomposed}
 
     def _pictures(
         self,
@@ -200,6 +202,7 @@ class Planner:
         parts = settings, inputs or {}, sources or {}
         job = Job(step, digest(step, *parts, versions(libraries)), *parts, self._figure, **hints)
         self.jobs.setdefault(job.key, job)
+        limits.enforce("JOBS", len(self.jobs))
         return job.key
 
 

@@ -54,7 +54,8 @@ class Project:
     def runner(self) -> str:
         """Not a param: to record those, Snakemake imports pandas wherever it is installed."""
         words = [sys.executable, "-P", "-X", "utf8", "-m", "mlfigs.workflow.run"]
-        command = shlex.join([*words, str(self.store.folder)])
+        # With `exec`, the job's parent is Snakemake, and the job can tell when that has ended.
+        command = f"exec {shlex.join(words)} $PPID {shlex.quote(str(self.store.folder))}"
         return command.replace("{", "{{").replace("}", "}}")
 
     def everything(self, wildcards: Any) -> list[str]:

@@ -25,6 +25,8 @@ class Store:
         self.plan = folder / "plan.json"
         self.started, self.published = folder / "started", folder / "published"
         self.logs = folder / "logs"
+        self.spent = self.logs / "seconds"
+        self._needs = folder / "needs.json"
         self._jobs = folder / "jobs"
         self._scratch = folder / "scratch"
 
@@ -52,10 +54,15 @@ class Store:
         self.started.write_text(uuid.uuid4().hex)  # Snakemake compares small files by content.
 
     @contextmanager
-    def writing(self, key: str) -> Iterator[Path]:
+    def scratch(self) -> Iterator[Path]:
         self._scratch.mkdir(exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=self._scratch, ignore_cleanup_errors=True) as scratch:
-            result = Path(scratch) / "result"
+        with tempfile.TemporaryDirectory(dir=self._scratch, ignore_cleanup_errors=True) as folder:
+            yield Path(folder)
+
+    @contextmanager
+    def writing(self, key: str) -> Iterator[Path]:
+        with self.scratch() as scratch:
+            result = scratch / "result"
             (result / PUBLIC).mkdir(parents=True)
             yield result
             (result / _RECEIPT).write_text(json.dumps(_hashes(result)))
@@ -71,7 +78,14 @@ class Store:
         """A file of this name from any finished job of a step."""
         return next(self._jobs.glob(f"{step}/*/{name}"), None)
 
-    def keep_only(self, keys: Collection[str]) -> None:
+    def keep_only(self, config: str, own_keys: Collection[str], configs: Collection[str]) -> None:
+        """Remove what neither this config nor, at their last builds, the other configs needed."""
+        needs: dict[str, list[str]] = {}
+        with suppress(OSError, ValueError):
+            needs = json.loads(self._needs.read_bytes())
+        needs = {name: needs[name] for name in configs if name in needs} | {config: list(own_keys)}
+        self._needs.write_text(json.dumps(needs))
+        keys = {key for group in needs.values() for key in group}
         for result in self._jobs.glob("*/*"):
             if f"{result.parent.name}/{result.name}" not in keys:
                 _remove(result)

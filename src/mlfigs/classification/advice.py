@@ -1,0 +1,30 @@
+"""What an author should know about a run that went badly."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from mlfigs.classification.network import winners
+from mlfigs.classification.records import Dataset, Trajectory
+from mlfigs.config.classification import Training
+
+
+def notes(dataset: Dataset, trajectory: Trajectory, train: Training) -> Iterator[str]:
+    if not trajectory.iterations or trajectory.accuracy[-1] == 1:
+        return
+    points, labels = dataset.part(held_out=False)
+    given = winners(trajectory.network.scores(trajectory.parameters[-1], points.T))
+    if (given == given[0]).all():
+        yield f"the trained model gives every point the class {dataset.classes[given[0]]}"
+    if train.learning_rate == "auto":
+        return
+    sizes = np.unique(labels, return_counts=True)[1]
+    guessing = -(sizes * np.log(sizes / len(labels))).sum()
+    if trajectory.cross_entropy[-1] > 0.98 * guessing:
+        yield "this loss is no better than guessing; without a learning_rate, one is chosen"
+    first, second = np.sqrt((points**2).mean(axis=0))
+    if not train.standardize and (max(first, second) > 30 or not 0.1 < first / (second or 1) < 10):
+        yield (
+            f"the features' sizes are about {first:.2g} and {second:.2g}, which hampers descent; "
+            "`standardize: true` under `train` puts them on one scale"
+        )
