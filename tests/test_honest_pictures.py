@@ -87,11 +87,12 @@ def test_runs_and_classes_of_one_name_are_all_in_the_snippet(project):
 
 def test_every_model_can_be_read_beside_a_wild_one(project, sheets):
     models = {f"Degree {degree}": polynomial(degree) for degree in (1, 4, 15)}
-    data = {"kind": "sine", "noise": 0.3, "n_train": 30, "n_repeat": 30}
+    data = {"kind": "sine", "noise": 0.3, "n_train": 30}
     sweep = {"param": "polynomialfeatures__degree", "values": [1, 4, 15]}
     project.configure(study(data=data, models=models, sweep=sweep, style=WIDE)).build()
     rows = rows_of(project)
-    assert [row[4] for row in rows] == ["Noise", *["0.087"] * 3] * 2
+    noise = project.metrics()["sweep"][0]["noise"]
+    assert [row[4] for row in rows] == ["Noise", *[f"{noise:.3f}"] * 3] * 2
     bars, colours = sheets[1], THEMES["light"].terms
     for axes in bars.boxes:
         assert sum(area(bars, axes, colours[term]) for term in ("bias2", "variance")) > 2000

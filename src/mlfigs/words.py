@@ -66,8 +66,8 @@ _WORDS = PARAMETERS | {
     "stacked_points": ("Points at one spot:", "重なった点："),
     "outside_note": ("Points outside the frame: {count:,}.", "枠の外の点：{count:,}個。"),
     "below_scale_note": (
-        "A curve that leaves the frame is below the scale.",
-        "枠の外に出た曲線は目盛りの下限より小さい。",
+        "A curve that leaves by the bottom is below the scale.",
+        "枠の下に出た曲線は目盛りの下限より小さい。",
     ),
     "penalty_note": ("The L2 penalty is not included.", "L2罰則は含まない。"),
     "scales_note": ("The bars are on different scales.", "棒ごとに目盛りが異なる。"),
@@ -114,7 +114,7 @@ _WORDS = PARAMETERS | {
     "error_rate": ("Error rate", "誤分類率"),
     "error_with_se": ("Error ± standard error", "誤差 ± 標準誤差"),
     "lowest_error": (
-        "Lowest error: {error} at {param} {value}",
+        "Lowest error: {error} ({param} = {value})",
         "最小の誤差：{param}が{value}のとき{error}",
     ),
     "decomposition_title": (

@@ -22,7 +22,7 @@ def steady_counter(steps: Sequence[int], values: Floats, like: float = 0.0) -> C
     last = abs(values[-1])
     size = max(last, like if like < 10 * last else 0, largest / 1000)
     decimals = decimals_for(size, 3) if largest < 1e7 else None
-    if decimals is not None and 0 < last < 10.0**-decimals:  # It would end by reading 0.
+    if decimals is not None and values.min() > 0 and last < 10.0**-decimals:  # It would read 0.
         return Counter(dict(zip(steps, map(number, values.tolist()), strict=True)))
     return Counter(
         {step: fixed(value, decimals) for step, value in zip(steps, values.tolist(), strict=True)}

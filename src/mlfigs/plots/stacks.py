@@ -13,7 +13,7 @@ from mlfigs.arrays import Floats, Ints
 from mlfigs.plots.panels import FOREGROUND
 from mlfigs.plots.theme import SMALL_SIZE, Theme
 
-_LARGEST = 2.5  # Times a single point's marker
+_LARGEST = 2.2  # Times a single point's marker
 _SLICES = 24
 _MOST_COUNTS = 12
 _LEAST_WIDTH_FOR_COUNTS = 230
@@ -59,8 +59,8 @@ class Stacks:
 
 
 def growth(counts: Ints, largest: int) -> Floats:
-    """Area follows the count, or a lower power of it where the largest would be too large."""
-    power = min(0.5, math.log(_LARGEST) / math.log(max(largest, 2)))
+    """A low power of the count, so that large markers hide few neighbours."""
+    power = min(1 / 3, math.log(_LARGEST) / math.log(max(largest, 2)))
     return np.round(counts**power, 1)
 
 
