@@ -143,11 +143,11 @@ def test_the_wheel_carries_the_workflow(project, tmp_path):
     site = tmp_path / "site packages 記事"
     shutil.unpack_archive(next(tmp_path.glob("*.whl")), site, "zip")
     env = {
-        # A checkout's .pth file would have to be ASCII for Python to start in this locale.
-        "PYTHONCOERCECLOCALE": "0" if str(REPOSITORY).isascii() else "1",
+        "PYTHONCOERCECLOCALE": "0",
         "PYTHONPATH": str(site),
         "PATH": "/usr/bin:/bin",
-        "LC_ALL": "C",
+        # In the C locale, Python cannot start if a .pth file names a path beyond ASCII.
+        "LC_ALL": "C" if str(REPOSITORY).isascii() else "C.UTF-8",
     }
     assert project.run(
         sys.executable, "-c", "import mlfigs; print(mlfigs.SNAKEFILE)", env=env
