@@ -16,8 +16,7 @@ def run(job: RunningJob) -> None:
         )
 
     models, sweep = (map(joined, job.settings[key]) for key in ("models", "sweep"))
-    study = summarise(
-        job.load(TestSet, "samples"), job.load(TrainingSets, "samples"), models, sweep
-    )
+    test = job.load(TestSet, "samples")
+    study = summarise(test, job.load(TrainingSets, "samples"), models, sweep)
     job.save(study)
-    job.tell(metrics=study.terms)
+    job.tell(metrics=study.terms, rows_left_out=test.rows_left_out)

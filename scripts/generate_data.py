@@ -6,11 +6,8 @@ from mlfigs.workflow.job import RunningJob
 
 
 def run(job: RunningJob) -> None:
-    figure = Classification.model_validate(job.settings)
+    data = Classification.model_validate(job.settings).data
     with under("data"):
-        if isinstance(figure.data, LabelledCsv):
-            dataset = datasets.from_table(figure.data, job.source("data"), figure.seed)
-        else:
-            dataset = datasets.generate(figure.data, figure.seed)
+        dataset = datasets.load(data, job.source("data") if isinstance(data, LabelledCsv) else b"")
     job.save(dataset)
     job.publish_lines("points.csv", points_csv(dataset))

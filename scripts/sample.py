@@ -1,27 +1,23 @@
 from mlfigs.bias_variance import samples
-from mlfigs.config.bias_variance import BiasVariance, ResampledCsv
+from mlfigs.config.bias_variance import BiasVariance, ResampledCsv, Truth
 from mlfigs.errors import under
 from mlfigs.workflow.job import RunningJob
 
 
 def run(job: RunningJob) -> None:
-    figure, sizes = BiasVariance.model_validate(job.settings["figure"]), job.settings["sizes"]
+    settings, sizes = job.settings, job.settings["sizes"]
+    data = BiasVariance.model_validate({"data": settings["data"]}).data
     with under("data"):
-        if isinstance(figure.data, ResampledCsv):
-            has_labels = figure.loss == "zero_one"
-            drawn, split = samples.from_table(
-                figure.data, job.source("data"), has_labels, figure.seed, sizes
-            )
-            job.publish_lines("split.csv", samples.split_csv(split))
+        if isinstance(data, Truth):
+            test, training = samples.generate(data, data.seed or 0, sizes)
         else:
-            drawn = samples.generate(figure.data, figure.seed, sizes)
-    test, training = drawn
+            content = job.source("data") if isinstance(data, ResampledCsv) else b""
+            found = samples.read(
+                data, content, settings["loss"] == "zero_one", settings["keeps_missing"]
+            )
+            (test, training), split = samples.resample(found, data, data.seed or 0, sizes)
+            job.publish_lines("split.csv", samples.split_csv(split))
     job.save(test)
-    shifts = zip(test.names, test.origins, strict=False)
-    job.tell(
-        notes=[
-            f"models see {name} less {by:,.15g}, to keep its digits" for name, by in shifts if by
-        ]
-    )
+    job.tell(notes=samples.notes(test))
     for size, sets in training.items():
         job.save(sets, size)

@@ -118,7 +118,7 @@ def test_standard_errors_match_the_scatter_between_studies():
 def test_real_data_equals_mlxtend(load, model, loss, bias):
     names, content = as_csv(*load(return_X_y=True))
     data = ResampledCsv(path="data.csv", features=names, target="y", n_repeat=30)
-    (test, training), _ = samples.from_table(data, content, bias == "bias", seed=4)
+    (test, training), _ = samples.resample(samples.read(data, content, bias == "bias"), data, 4)
     pool = training[None]
     spec = {"class": model.__name__, "max_depth": 2, "random_state": 0}
     terms, _ = decompose(predictions(spec, test, pool), test)
@@ -140,9 +140,8 @@ def test_real_data_equals_mlxtend(load, model, loss, bias):
 
 def test_integer_targets_give_float_predictions():
     names, content = as_csv(np.arange(30.0)[:, None], np.arange(30) % 2)
-    (test, training), _ = samples.from_table(
-        ResampledCsv(path="a", features=names, target="y", n_repeat=3), content, False, 0
-    )
+    data = ResampledCsv(path="a", features=names, target="y", n_repeat=3)
+    (test, training), _ = samples.resample(samples.read(data, content, False), data, 0)
     assert (predictions({"class": "LinearRegression"}, test, training[None]) % 1).all()
 
 

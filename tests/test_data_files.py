@@ -8,7 +8,7 @@ import pytest
 from markdown_it import MarkdownIt
 from support import GARDEN, classification, garden
 
-from mlfigs.classification.datasets import from_table
+from mlfigs.classification.datasets import load
 from mlfigs.config.classification import LabelledCsv
 from mlfigs.errors import InputError
 
@@ -19,7 +19,7 @@ EUROPEAN = garden(";").replace(".", ",")
 
 def read(content, **data):
     content = content if isinstance(content, bytes) else content.encode()
-    return from_table(LabelledCsv(**GARDEN | data), content, 0)
+    return load(LabelledCsv(**GARDEN | data), content)
 
 
 def with_row(row, text=CLEAN):
@@ -61,9 +61,11 @@ def test_and_it_gives_the_same_figures(project, other):
     ("header", "labels", "encodings"),
     [
         (("長さ", "幅", "種類"), ("アヤメ", "菊"), ["cp932", "utf-16", "utf-8", "utf-8-sig"]),
-        (("length", "width", "species"), ("いいえ", "はい"), ["cp932", "utf-8"]),
+        (("length", "width", "species"), ("いいえ", "はい"), ["utf-8"]),
         (("Länge", "Höhe", "Art"), ("grün", "weiß"), ["cp1252", "utf-8"]),
-        (("length", "width", "species"), ("hiver", "été"), ["cp1252", "utf-8"]),
+        (("length", "width", "species"), ("hiver", "été"), ["utf-8", "utf-16"]),
+        (("length", "width", "species"), ("groß", "klein"), ["utf-8", "utf-16"]),
+        (("length", "width", "species"), ("トマト", "ピーマン"), ["cp932", "utf-16"]),
     ],
 )
 def test_encodings(header, labels, encodings):
@@ -107,14 +109,11 @@ def test_grouped_numbers(text, options, value):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (with_row(",1,iris"), "row 4, column length: the cell is empty"),
-        (with_row("1"), "row 4, column width: the cell is empty"),
         *(
             (with_row(f"1,{cell},iris"), f"row 4, column width: '{cell}' is not a number")
-            for cell in ("n/a", "nan", "inf", "1_0", "2 cm")
+            for cell in ("1.2.3", "inf", "1_0", "2 cm")
         ),
         (with_row("1e300,1,iris"), "over the limit"),
-        (with_row("1,1,"), "row 4, column species: the label is empty"),
         (with_row("1,1,Iris"), "'Iris' looks like another spelling of 'iris'"),
         (with_row("1,5,1,2,iris"), "row 4: 5 cells under 3 column names"),
         (with_row('1,1,"iris'), "a double quote is never closed"),

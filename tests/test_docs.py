@@ -37,7 +37,7 @@ def test_a_page_can_be_followed_from_an_empty_folder(other, page):
             assert done.returncode == 0, done.stdout + done.stderr
         else:
             other.write(info.split()[1], content)
-            if not has_commands:
+            if not has_commands and info.startswith("yaml"):
                 other.build()
     assert any(name.endswith(".gif") for name in other.files())
 

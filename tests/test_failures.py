@@ -41,7 +41,7 @@ def test_a_failed_job_leaves_every_figure(project):
 
 
 def test_a_bad_data_file_exits_2(project):
-    project.configure(classification(data=GARDEN)).write("data.csv", garden() + "1,?,iris")
+    project.configure(classification(data=GARDEN)).write("data.csv", garden() + "1,1.2.3,iris")
     assert "data.csv, row 22, column width" in project.mlfigs("build", status=2).stderr
     assert not project.figures.exists()
 

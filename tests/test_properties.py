@@ -12,7 +12,7 @@ import pytest
 from PIL import Image
 from support import GARDEN, REPOSITORY, Project, garden
 
-from mlfigs.classification.datasets import from_table
+from mlfigs.classification.datasets import load
 from mlfigs.config.classification import LabelledCsv
 from mlfigs.errors import InputError
 
@@ -180,7 +180,6 @@ def outcomes(attempt, inputs):
 
 def test_mutated_configs_never_give_a_traceback(project):
     text = (REPOSITORY / "examples/series/config.yaml").read_bytes()
-    project.write("iris.csv", "")
     found = set(
         outcomes(lambda content: project.configure(content).plan(), mutations(text, 150 * EFFORT))
     )
@@ -193,7 +192,7 @@ def test_mutated_configs_never_give_a_traceback(project):
 def test_mutated_tables_never_give_a_traceback(content):
     found = set(
         outcomes(
-            lambda table: from_table(LabelledCsv(**GARDEN), table, 0),
+            lambda table: load(LabelledCsv(**GARDEN), table),
             mutations(content, 600 * EFFORT),
         )
     )

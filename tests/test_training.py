@@ -13,13 +13,16 @@ from mlfigs.classification.landscape import survey
 from mlfigs.classification.network import Network
 from mlfigs.classification.records import Dataset
 from mlfigs.errors import InputError
+from mlfigs.inputs.features import Feature
 
 THREE = {"centers": [[0, 0], [3, 0], [0, 3]], "std": 1.5}
 
 
 def table(points, labels):
     classes = [str(label) for label in range(labels.max() + 1)]
-    return Dataset(points, labels, np.zeros(len(labels), bool), classes, ["u", "v"])
+    return Dataset(
+        points, labels, np.zeros(len(labels), bool), classes, [Feature("u"), Feature("v")]
+    )
 
 
 def test_blobs_are_scikit_learns():

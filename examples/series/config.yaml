@@ -22,7 +22,7 @@ classification:
 
   # Fisher's iris measurements (1936), as scikit-learn ships them.
   iris:
-    data: {kind: csv, path: iris.csv, features: [petal length, petal width], label: species}
+    data: {kind: iris, features: [petal length, petal width]}
     style: {title: Three irises by their petals, xlabel: Petal length (cm), ylabel: Petal width (cm)}
 
   ring:

@@ -11,6 +11,8 @@ DATA_BYTES = 100_000_000
 MAGNITUDE = 10**15
 POINTS = 1_000_000
 CLASSES = 12
+CATEGORIES = 50
+INPUT_VALUES = 100_000_000
 ITERATIONS = 1_000_000
 SNAPSHOT_VALUES = 50_000_000
 TRAINING_WORK = 200_000_000_000
@@ -37,6 +39,8 @@ MEANINGS = {
     "MAGNITUDE": "size of a number in the data",
     "POINTS": "points, or rows of a data file",
     "CLASSES": "classes in a classification figure",
+    "CATEGORIES": "different values in a text feature",
+    "INPUT_VALUES": "rows × features, with one feature for each category",
     "ITERATIONS": "iterations",
     "SNAPSHOT_VALUES": "iterations × parameters",
     "TRAINING_WORK": "iterations × parameters × points",

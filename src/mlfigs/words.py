@@ -193,6 +193,12 @@ _WORDS = PARAMETERS | {
         "Terms are averaged over neighbouring test points.",
         "各項は近くのテストデータで平均した値。",
     ),
+    "inputs": ("Inputs that W multiplies", "Wに対応する入力"),
+    "left_out": (
+        "{count:,} rows with missing values are left out.",
+        "欠損値のある{count:,}行は除いた。",
+    ),
+    "left_out_one": ("One row with a missing value is left out.", "欠損値のある1行は除いた。"),
     "comma": (", ", "、"),
     "named": ("{value} ({name})", "{value}（{name}）"),
 }

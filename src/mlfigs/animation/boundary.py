@@ -126,7 +126,7 @@ class _Readout:
     def parameters(self) -> list[Item]:
         """W and b, where they are few enough to read."""
         trajectory = self._run.trajectory
-        if not trajectory.network.is_logistic:
+        if trajectory.sizes != [2, 1]:
             return []
         w1, w2, b = (
             steady_counter(self._steps, column) for column in trajectory.parameters[self._rows].T

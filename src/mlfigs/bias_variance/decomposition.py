@@ -7,6 +7,7 @@ import numpy as np
 from mlfigs.arrays import Floats
 from mlfigs.bias_variance.records import Decomposition, Fits, TestSet, TrainingSets
 from mlfigs.bias_variance.terms import decompose
+from mlfigs.inputs.features import Feature
 
 _SHOWN_POINTS = {"feature": 1000, "target": 150, "difficulty": 1000}
 _SHOWN_TRAINING_POINTS = 200
@@ -18,7 +19,9 @@ def summarise(
 ) -> Decomposition:
     """Models are taken one at a time, to keep memory flat."""
     is_real, count = not len(test.targets), len(test.truth)
-    view = "difficulty" if test.classes else "feature" if test.features.shape[1] == 1 else "target"
+    view = (
+        "difficulty" if test.classes else "feature" if len(test.curve) or not is_real else "target"
+    )
     x = test.features[:, 0] if view == "feature" else test.truth
     order = np.argsort(x, kind="stable")
     shown = order[_spread(count, _SHOWN_POINTS[view])]
@@ -27,6 +30,12 @@ def summarise(
         shown, (drawn_x, drawn_truth) = count + np.arange(len(test.curve)), test.curve.T
     # Point by point the terms are too jagged to read, and on real data far more so.
     bins = np.array_split(order, min(max(count // 6, 2), 20) if is_real else min(count, _BINS))
+
+    term_x = np.array([x[rows].mean() for rows in bins])
+    across = test.columns[0] if is_real and view == "feature" else Feature("x")
+    if across.categories:  # A level stretch across each one's strip
+        bins = [np.flatnonzero(x == category) for category in np.unique(x).repeat(2)]
+        term_x = (np.unique(x)[:, None] + [-0.5, 0.5]).ravel()
 
     terms, fits, curves, running = [], [], [], []
     for model in models:
@@ -51,15 +60,17 @@ def summarise(
     return Decomposition(
         view=view,
         is_real=is_real,
-        names=test.names,
+        columns=test.columns,
         terms=terms,
         x=np.linspace(0, 100, len(shown)) if view == "difficulty" else drawn_x,
         truth=drawn_truth,
         span=[float(values.min()), float(values.max())],
         fits=np.array(fits),
-        training=np.stack([training.features[rows, 0], training.targets[rows]], axis=-1),
+        training=np.stack(
+            [across.spread(training.features[rows, 0]), training.targets[rows]], axis=-1
+        ),
         training_size=size,
-        term_x=np.array([x[rows].mean() for rows in bins]),
+        term_x=term_x,
         term_curves=np.array(curves),
         running=np.array(running),
     )

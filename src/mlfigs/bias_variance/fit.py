@@ -21,7 +21,7 @@ from mlfigs.bias_variance.estimators import (
 from mlfigs.config.estimators import Spec, final_step
 from mlfigs.errors import InputError
 
-_SCALER = "put {class: StandardScaler} before it in a Pipeline, or lower its learning rate"
+_SCALER = "put StandardScaler before it in a Pipeline, or lower its learning rate"
 # A fit whose training error is this many times that of predicting 0 has diverged.
 _DIVERGED = 100
 

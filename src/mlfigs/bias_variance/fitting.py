@@ -10,7 +10,6 @@ from multiprocessing import get_context
 
 import numpy as np
 
-from mlfigs.arrays import Floats
 from mlfigs.bias_variance.estimators import estimator_class, families
 from mlfigs.bias_variance.fit import Outcome, fit_family, global_stream
 from mlfigs.bias_variance.records import Fits, TestSet, TrainingSets
@@ -79,15 +78,15 @@ class _Study:
     def fit(self, task: Task) -> Outcome:
         family, repeat = task
         features, targets = self.training.of_repeat(repeat)
-        origins: Floats = self.test.origins
+        origin = self.test.origins[-1]
         outcome = fit_family(
             self.families[family],
-            (features - origins[:-1], targets - origins[-1]),
-            self.test.queries - origins[:-1],
+            (self.test.inputs(features), targets - origin),
+            self.test.inputs(self.test.queries),
             None if self.seed is None else (self.seed, repeat),
             self.test.classes,
         )
-        return outcome._replace(predictions=outcome.predictions + origins[-1])
+        return outcome._replace(predictions=outcome.predictions + origin)
 
 
 @contextmanager

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlfigs.arrays import Floats
+from mlfigs.inputs.features import Feature, model_inputs
 
 
 @dataclass(frozen=True)
@@ -16,10 +17,15 @@ class TestSet:
     features: Floats  # (points, features)
     truth: Floats  # f(x), or on real data the target, classes as indices
     targets: Floats  # (repeats, points) noisy targets; empty on real data
-    names: list[str]  # Of the features and then the target; empty for generated data
+    columns: list[Feature]  # The features and then the target; empty for generated data
     classes: list[str]  # In the order that scikit-learn gives the labels; empty for regression
-    origins: Floats  # Of the features and then the target: what models see them less
+    origins: Floats  # Of the models' inputs and then the target: what models see them less
     curve: Floats  # (points, 2): x and any f(x) for drawing fits; empty if the test points do
+    rows_left_out: int = 0
+
+    def inputs(self, features: Floats) -> Floats:
+        """What a model is given for these rows of features."""
+        return model_inputs(self.columns[:-1], features.T).T - self.origins[:-1]
 
     @property
     def queries(self) -> Floats:
@@ -53,7 +59,7 @@ class Decomposition:
 
     view: str  # What x is: "feature", "target" (several features) or "difficulty" (0-1 loss)
     is_real: bool
-    names: list[str]  # Of the features and then the target
+    columns: list[Feature]  # The features and then the target
     terms: list[dict[str, Any]]  # For each model, then each sweep value, as in metrics.json
     x: Floats  # (points,)
     truth: Floats  # (points,)

@@ -1,6 +1,7 @@
 """Many training sets and one test set: drawn from a known curve, or resampled from a table."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -9,11 +10,14 @@ from numpy.random import RandomState
 from mlfigs import limits
 from mlfigs.arrays import Floats, Ints
 from mlfigs.bias_variance.records import TestSet, TrainingSets
-from mlfigs.config.bias_variance import ResampledCsv, Truth
+from mlfigs.config.bias_variance import Resampled, ResampledBundle, ResampledCsv, Truth
 from mlfigs.errors import InputError
 from mlfigs.inputs import copies
+from mlfigs.inputs.bundled import bundled_table
+from mlfigs.inputs.features import Feature, model_inputs
 from mlfigs.inputs.numbers import cell_number
-from mlfigs.inputs.table import read_table
+from mlfigs.inputs.observations import Observations, observations
+from mlfigs.inputs.sources import from_file
 
 TRUTHS: dict[str, Callable[[Floats], Floats]] = {
     "two_bumps": lambda x: np.exp(-(x**2)) + 1.5 * np.exp(-((x - 2) ** 2)),
@@ -45,13 +49,26 @@ def generate(data: Truth, seed: int, sizes: Sequence[int] = ()) -> Samples:
     return TestSet(x[:, None], truth, _on_grid(targets, data), [], [], np.zeros(2), curve), training
 
 
-def from_table(
-    data: ResampledCsv, content: bytes, has_labels: bool, seed: int, sizes: Sequence[int] = ()
+def read(
+    data: ResampledCsv | ResampledBundle,
+    content: bytes,
+    has_labels: bool,
+    keeps_missing: bool = False,
+) -> Observations:
+    if isinstance(data, ResampledCsv):
+        found = from_file(data, content, [*data.features, data.target], has_labels, keeps_missing)
+    else:
+        found = observations(bundled_table(data.kind, data.features, data.target), has_labels)
+    return _in_scikit_learns_order(found) if has_labels else found
+
+
+def resample(
+    found: Observations, data: Resampled, seed: int, sizes: Sequence[int] = ()
 ) -> tuple[Samples, Split]:
-    features, targets, classes = _read(data, content, has_labels)
+    features, targets, classes = found.values, found.targets, found.classes
     held_out = max(round(data.test_fraction * len(targets)), 2)
     if len(targets) - held_out < 2:
-        raise InputError(f"{data.path} has too few rows to hold some out: {len(targets)}", "path")
+        raise InputError(f"there are too few rows to hold some out: {len(targets)}", "path")
     test, pool = copies.split(copies.originals(features, targets), held_out, RandomState([seed, 0]))
     limits.enforce("RESAMPLED_VALUES", data.n_repeat * max(len(test), len(pool)), "n_repeat")
     if classes and np.ptp(targets[pool]) == 0:
@@ -67,18 +84,19 @@ def from_table(
 
     training: dict[int | None, TrainingSets] = {None: bootstrap(len(pool), RandomState(seed))}
     training |= {size: bootstrap(size, RandomState([seed, size])) for size in sizes}
+    inputs = model_inputs(found.features, features.T)
+    has_curve = features.shape[1] == 1 and not classes and not np.isnan(features).any()
     test_set = TestSet(
         features[test],
         targets[test],
         np.empty((0, len(test))),
-        [*data.features, data.target],
+        [*found.features, Feature(found.target)],
         classes,
-        origins=np.array([*map(_origin, features.T), _origin(targets)]),
-        curve=_curve(features[:, 0])
-        if features.shape[1] == 1 and not classes
-        else np.empty((0, 2)),
+        origins=np.array([*map(_origin, inputs), _origin(targets)]),
+        curve=_curve(features[:, 0], found.features[0]) if has_curve else np.empty((0, 2)),
+        rows_left_out=found.rows_left_out,
     )
-    return (test_set, training), {"train": pool, "test": test}
+    return (test_set, training), {"train": found.rows[pool], "test": found.rows[test]}
 
 
 def split_csv(split: Split) -> Iterator[str]:
@@ -86,46 +104,47 @@ def split_csv(split: Split) -> Iterator[str]:
     yield from (f"{index},{part}\n" for part, rows in split.items() for index in rows.tolist())
 
 
-def _read(data: ResampledCsv, content: bytes, has_labels: bool) -> tuple[Floats, Floats, list[str]]:
-    names = [*data.features, data.target]
-    table = read_table(data.path, content, names, data.encoding)
-    if not has_labels:
-        if not any(char.isdigit() for cell in table.cells[data.target][:100] for char in cell):
-            raise InputError(
-                f"{data.target} holds no numbers; to predict labels, set `loss: zero_one`", "target"
-            )
-        values = table.numbers(names, data.decimal)
-        return values[:, :-1], values[:, -1], []
-    distinct = len(set(table.cells[data.target]))
-    if distinct > max(len(table.lines) / 2, limits.CLASSES):
+def notes(test: TestSet) -> list[str]:
+    names = [name for column in test.columns for name in column.input_names]
+    return [
+        f"models see {name} less {origin:,.15g}, to keep its digits"
+        for name, origin in zip(names, test.origins, strict=False)
+        if origin
+    ]
+
+
+def _in_scikit_learns_order(found: Observations) -> Observations:
+    """Which decides ties, and the meaning of lists such as `priors`."""
+    classes = [found.classes[int(at)] for at in np.unique(found.targets)]
+    if len(classes) > max(len(found.targets) / 2, limits.CLASSES):
         raise InputError(
-            f"{data.target} has {distinct:,} different values in {len(table.lines):,} rows, "
+            f"{found.target} has {len(classes):,} different values in {len(found.targets):,} rows, "
             "so they are not classes; to predict a number, use `loss: squared`",
             "target",
         )
-    limits.enforce("STUDY_CLASSES", distinct, "target")
-    listed, indices = table.labels(data.target, data.classes)
-    # As scikit-learn would order the labels, which decides ties and lists such as `priors`.
-    classes = [listed[at] for at in set(indices)]
+    limits.enforce("STUDY_CLASSES", len(classes), "target")
     are_numbers = all(cell_number(label, ".") is not None for label in classes)
     classes.sort(key=lambda label: (cell_number(label, ".") if are_numbers else 0, label))
-    ranks = np.array([classes.index(label) if label in classes else -1 for label in listed], float)
-    return table.numbers(data.features, data.decimal), ranks[indices], classes
+    ranks = np.array(
+        [classes.index(one) if one in classes else -1.0 for one in found.classes], float
+    )
+    return replace(found, classes=classes, targets=ranks[found.targets.astype(np.intp)])
 
 
 def _origin(values: Floats) -> float:
     """The lowest value, if an offset would cost a model the digits that tell values apart."""
-    offset, span = np.abs(values).min(), np.ptp(values)
-    if offset <= 10 * span or not span:
+    values = values[~np.isnan(values)]
+    if not len(values) or not 0 < 10 * np.ptp(values) < np.abs(values).min():
         return 0.0
     is_lost = len(np.unique(values.astype(np.float32))) < len(np.unique(values))
-    return float(values.min()) if is_lost or offset > 1e4 * span else 0.0
+    return float(values.min()) if is_lost or np.abs(values).min() > 1e4 * np.ptp(values) else 0.0
 
 
-def _curve(x: Floats) -> Floats:
+def _curve(x: Floats, feature: Feature) -> Floats:
     """Evenly across the data, and at its own values while those are few."""
     own = np.unique(x)
-    places = np.linspace(own[0], own[-1], _CURVE_POINTS)
+    reach = 0.5 if feature.categories else 0.0
+    places = np.linspace(own[0] - reach, own[-1] + reach, _CURVE_POINTS)
     places = np.union1d(places, own) if len(own) <= _CURVE_POINTS else places
     return np.column_stack([places, np.zeros(len(places))])
 

@@ -13,7 +13,7 @@ def notes(dataset: Dataset, trajectory: Trajectory, train: Training) -> Iterator
     if not trajectory.iterations or trajectory.accuracy[-1] == 1:
         return
     points, labels = dataset.part(held_out=False)
-    given = winners(trajectory.network.scores(trajectory.parameters[-1], points.T))
+    given = winners(trajectory.network.scores(trajectory.parameters[-1], dataset.inputs(points)))
     if (given == given[0]).all():
         yield f"the trained model gives every point the class {dataset.classes[given[0]]}"
     if train.learning_rate == "auto":
@@ -22,9 +22,10 @@ def notes(dataset: Dataset, trajectory: Trajectory, train: Training) -> Iterator
     guessing = -(sizes * np.log(sizes / len(labels))).sum()
     if trajectory.cross_entropy[-1] > 0.98 * guessing:
         yield "this loss is no better than guessing; without a learning_rate, one is chosen"
-    first, second = np.sqrt((points**2).mean(axis=0))
-    if not train.standardize and (max(first, second) > 30 or not 0.1 < first / (second or 1) < 10):
+    sizes = np.sqrt((dataset.inputs(points) ** 2).mean(axis=1))
+    least, most = sizes[sizes > 0].min(initial=np.inf), sizes.max()
+    if not train.standardize and (most > 30 or most > 10 * least):
         yield (
-            f"the features' sizes are about {first:.2g} and {second:.2g}, which hampers descent; "
+            f"the features' sizes range from {least:.2g} to {most:.2g}, which hampers descent; "
             "`standardize: true` under `train` puts them on one scale"
         )

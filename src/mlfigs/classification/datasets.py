@@ -9,15 +9,33 @@ from numpy.random import RandomState
 from mlfigs import limits
 from mlfigs.arrays import Floats, Ints, Mask, digits_for, rounded
 from mlfigs.classification.records import Dataset
-from mlfigs.config.classification import Blobs, Generated, LabelledCsv, Moons, Rings, Spirals, Xor
+from mlfigs.config.classification import (
+    Blobs,
+    Generated,
+    LabelledBundle,
+    LabelledCsv,
+    Moons,
+    Rings,
+    Spirals,
+    Xor,
+    for_each,
+)
 from mlfigs.inputs import copies
-from mlfigs.inputs.table import read_table
+from mlfigs.inputs.bundled import bundled_table
+from mlfigs.inputs.observations import observations
+from mlfigs.inputs.sources import from_file
+
+_TELLING_PAIRS = {
+    "iris": ("petal length", "petal width"),
+    "wine": ("alcohol", "flavanoids"),
+    "breast_cancer": ("worst radius", "worst texture"),
+}
 
 
 def blobs(data: Blobs, stream: RandomState) -> list[Floats]:
     # The same draws as scikit-learn's make_blobs, without the seconds that importing it takes.
-    count = data.samples_per_class
-    return [np.array(center) + data.std * stream.randn(count, 2) for center in data.centers]
+    clouds = zip(data.centers, for_each(data.std, data.class_count), data.class_sizes, strict=True)
+    return [np.array(center) + std * stream.randn(count, 2) for center, std, count in clouds]
 
 
 def rings(data: Rings, stream: RandomState) -> list[Floats]:
@@ -69,7 +87,7 @@ GENERATORS: dict[type[Generated], Callable[[Any, RandomState], list[Floats]]] = 
 def generate(data: Generated, seed: int) -> Dataset:
     stream = RandomState(seed)
     groups = GENERATORS[type(data)](data, stream)
-    labels = np.repeat(np.arange(len(groups)), data.samples_per_class)
+    labels = np.repeat(np.arange(len(groups)), data.class_sizes)
     points = np.vstack(groups)
     return Dataset(
         points=rounded(points, digits_for(points)),
@@ -80,15 +98,21 @@ def generate(data: Generated, seed: int) -> Dataset:
     )
 
 
-def from_table(data: LabelledCsv, content: bytes, seed: int) -> Dataset:
-    table = read_table(data.path, content, [*data.features, data.label], data.encoding)
-    points = table.numbers(data.features, data.decimal)
-    classes, indices = table.labels(data.label, data.classes)
-    limits.enforce("CLASSES", len(classes), "label")
-    labels = np.array(indices)
+def load(data: Generated | LabelledCsv | LabelledBundle, content: bytes = b"") -> Dataset:
+    """`content` is that of the user's file, if the data has one."""
+    seed = data.seed or 0
+    if isinstance(data, Generated):
+        return generate(data, seed)
+    if isinstance(data, LabelledCsv):
+        found = from_file(data, content, [*data.features, data.label], has_labels=True)
+    else:
+        table = bundled_table(data.kind, data.features or _TELLING_PAIRS[data.kind], None)
+        found = observations(table, has_labels=True)
+    limits.enforce("CLASSES", len(found.classes), "label")
+    points, labels = found.values, found.targets.astype(np.intp)
     originals = copies.originals(points, labels) if data.test_fraction else labels
     held_out = hold_out(labels, originals, data.test_fraction, RandomState(seed))
-    return Dataset(points, labels, held_out, classes, list(data.features))
+    return Dataset(points, labels, held_out, found.classes, found.features, found.rows_left_out)
 
 
 def hold_out(labels: Ints, originals: Ints, fraction: float, stream: RandomState) -> Mask:

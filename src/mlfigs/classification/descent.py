@@ -27,9 +27,10 @@ def descend(
     seed: int,
     progress: Callable[[float], None] = lambda share: None,
 ) -> Trajectory:
-    check_feasible(model, train, len(dataset.classes), len(dataset.labels))
-    network = Network(model.layer_sizes(len(dataset.classes)), model.activation or "tanh")
-    units, path = _path(network, *_as_columns(dataset, held_out=False), model, train, seed)
+    (inputs, labels), classes = _as_columns(dataset, held_out=False), len(dataset.classes)
+    check_feasible(model, train, classes, len(dataset.labels), len(inputs))
+    network = Network(model.layer_sizes(classes, len(inputs)), model.activation or "tanh")
+    units, path = _path(network, inputs, labels, model, train, seed)
     test_inputs, test_labels = _as_columns(dataset, held_out=True)
     test_inputs = units.of(test_inputs)
 
@@ -106,7 +107,7 @@ def _random_start(network: Network, bias: bool, stream: RandomState) -> Floats:
 
 def _as_columns(dataset: Dataset, held_out: bool) -> tuple[Floats, Ints]:
     points, labels = dataset.part(held_out)
-    return np.ascontiguousarray(points.T), labels
+    return np.ascontiguousarray(dataset.inputs(points)), labels
 
 
 def _batches(count: int, size: int, stream: RandomState) -> Iterator[Ints]:

@@ -13,6 +13,9 @@ def survey(dataset: Dataset, trajectory: Trajectory) -> Landscape:
     if not trajectory.network.is_logistic:  # Only a data file can show this so late.
         message = "the landscape panel is for logistic models, which take two classes"
         raise InputError(message, "animation", "panels")
+    if trajectory.sizes[0] != 2:
+        message = "the landscape panel needs two weights, and each category has one of its own"
+        raise InputError(message, "animation", "panels")
     parameters = trajectory.parameters
     if trajectory.bias:
         origin = parameters[-1]
@@ -28,7 +31,7 @@ def survey(dataset: Dataset, trajectory: Trajectory) -> Landscape:
 
     points, labels = dataset.part(held_out=False)
     # Signed so that a point's loss is log(1 + exp(parameters · signed)).
-    signed = np.vstack([points.T, np.ones(len(points))]) * (1 - 2 * labels)
+    signed = np.vstack([dataset.inputs(points), np.ones(len(points))]) * (1 - 2 * labels)
     loss = np.zeros((_GRID, _GRID))
     for row, height in zip(loss, y, strict=True):
         line = origin + np.outer(x, directions[0]) + height * directions[1]

@@ -2,8 +2,11 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from mlfigs.arrays import Floats, Ints, Mask
 from mlfigs.classification.network import Network
+from mlfigs.inputs.features import Feature, model_inputs
 
 
 @dataclass(frozen=True)
@@ -12,7 +15,18 @@ class Dataset:
     labels: Ints  # (n,), indices into `classes`
     held_out: Mask  # (n,)
     classes: list[str]
-    features: list[str]  # Column names; empty for generated data, whose axes share a unit.
+    features: list[Feature]  # Empty for generated data, whose axes share a unit.
+    rows_left_out: int = 0
+
+    @property
+    def places(self) -> Floats:
+        """Where the points are drawn."""
+        spread = [one.spread(self.points[:, at], at) for at, one in enumerate(self.features)]
+        return np.column_stack(spread) if spread else self.points
+
+    def inputs(self, points: Floats) -> Floats:
+        """What a model is given for (n, 2) points, as (inputs, n)."""
+        return model_inputs(self.features, points.T)
 
     def part(self, held_out: bool) -> tuple[Floats, Ints]:
         chosen = self.held_out == held_out

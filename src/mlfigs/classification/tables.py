@@ -1,12 +1,14 @@
 """The text of points.csv and history.csv, and the numbers of metrics.json."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache
 from typing import Any
 
 import numpy as np
 
 from mlfigs.arrays import DIGITS, digits_for, reported
 from mlfigs.classification.records import Dataset, Trajectory
+from mlfigs.inputs.features import Feature
 from mlfigs.inputs.numbers import cell_number
 
 
@@ -14,9 +16,14 @@ def points_csv(dataset: Dataset) -> Iterator[str]:
     cells = [_text_cell(name) for name in dataset.classes]
     splits = [",train", ",test"] if dataset.held_out.any() else [""]
     yield "x1,x2,label" + ",split" * (len(splits) > 1) + "\n"
-    columns = (*(dataset.points.T + 0.0), dataset.labels, dataset.held_out)
-    for x1, x2, label, held_out in zip(*(column.tolist() for column in columns), strict=True):
-        yield f"{_exactly(x1)},{_exactly(x2)},{cells[label]}{splits[held_out]}\n"
+    features = dataset.features or [Feature("x1"), Feature("x2")]
+    x1, x2 = (
+        map(_cell_writer(feature), (values + 0.0).tolist())
+        for feature, values in zip(features, dataset.points.T, strict=True)
+    )
+    rows = zip(x1, x2, dataset.labels.tolist(), dataset.held_out.tolist(), strict=True)
+    for first, second, label, held_out in rows:
+        yield f"{first},{second},{cells[label]}{splits[held_out]}\n"
 
 
 def history_csv(dataset: Dataset, trajectory: Trajectory) -> Iterator[str]:
@@ -24,7 +31,8 @@ def history_csv(dataset: Dataset, trajectory: Trajectory) -> Iterator[str]:
     digits = {}
     if trajectory.network.is_linear:
         units = [""] if trajectory.network.is_logistic else range(trajectory.sizes[-1])
-        names = [f"{name}_{unit}".rstrip("_") for unit in units for name in ("w1", "w2", "b")]
+        own = [*(f"w{at + 1}" for at in range(trajectory.sizes[0])), "b"]
+        names = [f"{name}_{unit}".rstrip("_") for unit in units for name in own]
         columns |= dict(zip(names, trajectory.parameters.T, strict=True))
         digits = dict.fromkeys(names, digits_for(dataset.points))
     if len(trajectory.test_loss):
@@ -53,21 +61,25 @@ def metrics(dataset: Dataset, trajectory: Trajectory) -> dict[str, Any]:
     network = trajectory.network
     if network.is_linear:
         units = network.layers(trajectory.parameters[-1])[0]
-        # W multiplies a row of features from the right: (2,) or (2, classes).
+        # W multiplies a row of features from the right: (inputs,) or (inputs, classes).
         by_input = units[0] if network.is_logistic else units.T
         digits = digits_for(dataset.points)
-        numbers |= {"W": reported(by_input[:2], digits), "b": reported(by_input[2], digits)}
+        numbers |= {"W": reported(by_input[:-1], digits), "b": reported(by_input[-1], digits)}
+        inputs = [name for feature in dataset.features for name in feature.input_names]
+        if inputs != [feature.name for feature in dataset.features]:
+            numbers["inputs"] = inputs
     return numbers | {
         "iterations": trajectory.iterations,
         "points": len(dataset.labels),
         "test_points": int(dataset.held_out.sum()),
+        "rows_left_out": dataset.rows_left_out,
         "classes": dataset.classes,
         "class_sizes": np.bincount(dataset.labels).tolist(),
     }
 
 
-def _exactly(value: float) -> str:
-    return repr(value).removesuffix(".0")
+def _cell_writer(feature: Feature) -> Callable[[float], str]:
+    return cache(lambda at: _text_cell(feature.text(at))) if feature.categories else feature.text
 
 
 def _text_cell(text: str) -> str:

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field, ValidationError
+from pydantic import Field, ValidationError
 
 from mlfigs import limits
 from mlfigs.config import catalogue
@@ -11,6 +11,7 @@ from mlfigs.config.estimators import (
     Parameter,
     Spec,
     final_step,
+    imputes,
     members,
     parse_value,
     role_of,
@@ -18,7 +19,7 @@ from mlfigs.config.estimators import (
     with_parameter,
 )
 from mlfigs.config.fields import (
-    CsvFile,
+    DataSection,
     Keyword,
     Name,
     Number,
@@ -29,13 +30,14 @@ from mlfigs.config.fields import (
     shown,
 )
 from mlfigs.config.style import Playback, Style, check_names, switchable
+from mlfigs.config.tables import CsvFile, Names
 from mlfigs.errors import InputError, suggestion
 
 Repeats = Annotated[int, Number(2, limits.REPEATS, whole=True)]
 Size = Annotated[int, Number(2, limits.POINTS, whole=True)]
 
 
-class Truth(Section):
+class Truth(DataSection):
     """A known function of x, uniform on [−5, 5), with Gaussian noise."""
 
     kind: Literal["two_bumps", "sine", "step"] = "two_bumps"
@@ -53,27 +55,40 @@ class Truth(Section):
         limits.enforce("RESAMPLED_VALUES", self.n_repeat * self.n_test, "n_test")
 
 
-class ResampledCsv(CsvFile):
-    """Your own data: bootstrap samples, judged on a held-out split."""
-
-    features: Annotated[
-        list[Name],
-        Field(min_length=1),
-        BeforeValidator(lambda names: [names] if isinstance(names, str) else names),
-    ]
-    """Any number of numeric columns."""
-    target: Name
-    """The column to predict: numbers, or labels with `loss: zero_one`."""
+class Resampled(DataSection):
     n_repeat: Repeats = 200
     """The number of bootstrap samples."""
     test_fraction: Annotated[float, Number(0, 0.9, above=True)] = 0.3
     """The share of rows that is held out."""
 
+
+class ResampledCsv(Resampled, CsvFile):
+    """Your own data: bootstrap samples, judged on a held-out split."""
+
+    features: Names
+    """Any number of columns."""
+    target: Name
+    """The column to predict: numbers, or labels with `loss: zero_one`."""
+
     def check(self) -> None:
         self.check_columns([*self.features, self.target])
 
 
-Data = Annotated[Truth | ResampledCsv, Field(discriminator="kind"), kind_defaults_to("two_bumps")]
+class ResampledBundle(Resampled):
+    """A table that comes with scikit-learn, resampled as a file is."""
+
+    kind: Literal["diabetes", "iris", "wine", "breast_cancer"]
+    features: Names | None = None
+    """Left out, all of them."""
+    target: Name | None = None
+    """Left out, the table's own."""
+
+
+Data = Annotated[
+    Truth | ResampledCsv | ResampledBundle,
+    Field(discriminator="kind"),
+    kind_defaults_to("two_bumps"),
+]
 
 
 class Sweep(Section):
@@ -101,6 +116,12 @@ class ResamplingAnimation(Playback):
     """Frames a second."""
 
 
+def _usual_loss(earlier_keys: dict[str, Any]) -> Literal["squared", "zero_one"]:
+    data = earlier_keys.get("data")
+    has_labels = isinstance(data, ResampledBundle) and data.kind != "diabetes" and not data.target
+    return "zero_one" if has_labels else "squared"
+
+
 def _tree_and_bagging(earlier_keys: dict[str, Any]) -> dict[str, Spec]:
     task = "Classifier" if earlier_keys.get("loss") == "zero_one" else "Regressor"
     tree = {"class": f"DecisionTree{task}"}
@@ -111,12 +132,12 @@ class BiasVariance(Section):
     """Models fitted to many training sets, and their error split into its terms."""
 
     seed: Seed = 0
-    """Decides the data and the fits of this figure alone."""
+    """Decides the fits of this figure alone, and its data unless that has a seed."""
     random_stream: Annotated[Literal["independent", "shared"], Keyword] = "independent"
     """`shared` fits the models in turn from one stream, on one core, as the article did."""
     data: Data = Field(default_factory=Truth)
-    loss: Annotated[Literal["squared", "zero_one"], Keyword] = "squared"
-    """`zero_one` is for classifiers, on a CSV file."""
+    loss: Annotated[Literal["squared", "zero_one"], Keyword] = Field(default_factory=_usual_loss)
+    """`zero_one` is for classifiers, on a table. Left out, `squared`, but for bundled labels."""
     models: Annotated[dict[Name, Estimator], Field(min_length=1, max_length=6)] = Field(
         default_factory=_tree_and_bagging
     )
@@ -144,6 +165,11 @@ class BiasVariance(Section):
         )
         return final_step(spec)[1]["class"] if is_pinned else None
 
+    @property
+    def keeps_missing(self) -> bool:
+        """Models are compared on the same rows, so gaps stay only if every one fills them in."""
+        return all(map(imputes, [*self.models.values(), *(spec for spec, _ in self.swept())]))
+
     def swept(self) -> list[tuple[Spec, int | None]]:
         """For each sweep value, the estimator and the size of its training sets, if that varies."""
         if self.sweep is None:
@@ -161,7 +187,7 @@ class BiasVariance(Section):
 
     def check(self) -> None:
         if self.loss == "zero_one" and isinstance(self.data, Truth):
-            message = f"zero_one needs labels from a CSV file, but {self.data.kind} is a curve"
+            message = f"zero_one needs labels from a table, but {self.data.kind} is a curve"
             raise InputError(message, "loss")
         for name, spec in self.models.items():
             self._check_role(spec, "models", name)

@@ -2,14 +2,14 @@
 
 import math
 from itertools import pairwise
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
 
 from mlfigs import limits
 from mlfigs.config.fields import (
     Coordinate,
-    CsvFile,
+    DataSection,
     Flag,
     Keyword,
     Keywords,
@@ -19,8 +19,10 @@ from mlfigs.config.fields import (
     Seed,
     Spread,
     kind_defaults_to,
+    one_or_list,
 )
 from mlfigs.config.style import NonEmpty, Playback, Style, check_names, switchable
+from mlfigs.config.tables import CsvFile
 from mlfigs.errors import InputError
 
 Point = tuple[Coordinate, Coordinate]
@@ -29,7 +31,11 @@ PerClass = Annotated[int, Number(1, limits.POINTS // 2, whole=True)]
 HeldOut = Annotated[float, Number(0, 0.9)]
 
 
-class Generated(Section):
+def for_each(value: Any, classes: int) -> list[Any]:
+    return value if isinstance(value, list) else [value] * classes
+
+
+class Generated(DataSection):
     samples_per_class: PerClass = 100
     """Held-out points included."""
     test_fraction: HeldOut = 0.0
@@ -39,8 +45,12 @@ class Generated(Section):
     def class_count(self) -> int:
         return 2
 
+    @property
+    def class_sizes(self) -> list[int]:
+        return for_each(self.samples_per_class, self.class_count)
+
     def check(self) -> None:
-        limits.enforce("POINTS", self.class_count * self.samples_per_class, "samples_per_class")
+        limits.enforce("POINTS", sum(self.class_sizes), "samples_per_class")
 
 
 class Blobs(Generated):
@@ -52,14 +62,20 @@ class Blobs(Generated):
         (7.5, 7.5),
     ]
     """An `[x, y]` for each class."""
-    std: Spread = 1.8
-    """Of every cloud."""
-    samples_per_class: PerClass = 40
-    """Held-out points included."""
+    std: Annotated[Spread | list[Spread], one_or_list(Spread)] = 1.8
+    """Of every cloud, or a list with one for each."""
+    samples_per_class: Annotated[PerClass | list[PerClass], one_or_list(PerClass)] = 40  # type: ignore[assignment]
+    """Held-out points included. One number, or a list with one for each class."""
 
     @property
     def class_count(self) -> int:
         return len(self.centers)
+
+    def check(self) -> None:
+        for key in ("std", "samples_per_class"):
+            if (count := len(for_each(getattr(self, key), self.class_count))) != self.class_count:
+                raise InputError(f"has {count} values for {self.class_count} centers", key)
+        super().check()
 
 
 class Rings(Generated):
@@ -122,8 +138,18 @@ class LabelledCsv(CsvFile):
         self.check_columns([*self.features, self.label])
 
 
+class LabelledBundle(DataSection):
+    """A table that comes with scikit-learn."""
+
+    kind: Literal["iris", "wine", "breast_cancer"]
+    features: tuple[Name, Name] | None = None
+    """The columns for the two axes. Left out, a pair that tells the classes well apart."""
+    test_fraction: HeldOut = 0.0
+    """The share of each class that is held out of training and drawn hollow."""
+
+
 Data = Annotated[
-    Blobs | Rings | Moons | Xor | Spirals | LabelledCsv,
+    Blobs | Rings | Moons | Xor | Spirals | LabelledCsv | LabelledBundle,
     Field(discriminator="kind"),
     kind_defaults_to("blobs"),
 ]
@@ -171,10 +197,10 @@ class Model(Section):
             return "mlp"
         return "logistic" if classes == 2 else "softmax"
 
-    def layer_sizes(self, classes: int) -> list[int]:
+    def layer_sizes(self, classes: int, inputs: int = 2) -> list[int]:
         kind = self.kind_for(classes)
         hidden = (self.hidden or [16]) if kind == "mlp" else []
-        return [2, *hidden, 1 if kind == "logistic" else classes]
+        return [inputs, *hidden, 1 if kind == "logistic" else classes]
 
     def check(self) -> None:
         for key in ("hidden", "activation"):
@@ -201,7 +227,9 @@ class Training(Section):
     """Descend on features of mean 0 and variance 1. Axes, W and b stay in the data's units."""
 
 
-def check_feasible(model: Model, train: Training, classes: int, points: int) -> None:
+def check_feasible(
+    model: Model, train: Training, classes: int, points: int, inputs: int = 2
+) -> None:
     """Refuse a model that cannot learn these data, or would take too long to."""
     kind = model.kind_for(classes)
     if kind == "logistic" and classes > 2:
@@ -212,7 +240,9 @@ def check_feasible(model: Model, train: Training, classes: int, points: int) -> 
         )
     if model.init and kind != "logistic":
         raise InputError(f"only a logistic model takes init, and this is {kind}", "model", "init")
-    parameters = sum((ins + 1) * outs for ins, outs in pairwise(model.layer_sizes(classes)))
+    if model.init and inputs != 2:
+        raise InputError(f"W is a pair, but these features make {inputs} inputs", "model", "init")
+    parameters = sum((ins + 1) * outs for ins, outs in pairwise(model.layer_sizes(classes, inputs)))
     limits.enforce("SNAPSHOT_VALUES", train.iterations * parameters, "train", "iterations")
     limits.enforce("TRAINING_WORK", train.iterations * parameters * points, "train", "iterations")
 
@@ -234,7 +264,7 @@ class Classification(Section):
     """A dataset, a model, and the descent that fits one to the other."""
 
     seed: Seed = 0
-    """Decides the data, the start and the batches of this figure alone."""
+    """Decides this figure's start and batches, and its data unless that has a seed."""
     data: Data = Field(default_factory=Blobs)
     model: Model = Field(default_factory=Model)
     train: Training = Field(default_factory=Training)
@@ -255,7 +285,7 @@ class Classification(Section):
         classes, points = 2, 0
         if isinstance(self.data, Generated):
             classes = self.data.class_count
-            points = classes * self.data.samples_per_class
+            points = sum(self.data.class_sizes)
         check_feasible(self.model, self.train, classes, points)
         if self.has_landscape and (kind := self.model.kind_for(classes)) != "logistic":
             message = f"the landscape panel is for logistic models, and this is {kind}"

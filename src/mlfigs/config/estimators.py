@@ -21,6 +21,7 @@ _CONSTANTS = {"true": True, "false": False, "none": None, "null": None}
 NAMED_LISTS = ("steps", "estimators", "transformer_list")
 # These predict as the estimator inside them does.
 _SEARCHES = ("GridSearchCV", "RandomizedSearchCV", "RFE", "RFECV")
+_HOLDERS = ("estimator", "regressor", "transformer")
 _NOT_PREDICTORS = ("transformer", "covariance_estimator")
 
 
@@ -48,7 +49,10 @@ def _parsed(value: Any, key: Key, faults: list[tuple[Key, str]]) -> Any:
     if isinstance(value, list):
         return [_parsed(item, (*key, at), faults) for at, item in enumerate(value)]
     if isinstance(value, dict):
-        parsed = {name: _parsed(item, (*key, name), faults) for name, item in value.items()}
+        parsed = {
+            name: _parsed(_spelled_out(name, item), (*key, name), faults)
+            for name, item in value.items()
+        }
         faults.extend(((*key, name), fault) for name, fault in _faults(parsed))
         if is_estimator(parsed):
             for name in parsed.keys() & NAMED_LISTS:
@@ -83,7 +87,7 @@ def _faults(mapping: Spec) -> Iterator[tuple[str, str]]:
             hint = suggestion(parameter, entry["parameters"])
             yield parameter, f"{name} has no such parameter; {hint}"
         elif parameter in NAMED_LISTS and not _named(mapping[parameter]):
-            yield parameter, "must be a list such as [{class: StandardScaler}, {class: Ridge}]"
+            yield parameter, "must be a list such as [StandardScaler, {class: Ridge, alpha: 2}]"
     if name == "Pipeline" and "steps" not in mapping:
         yield "steps", "this is required, but missing"
 
@@ -132,6 +136,23 @@ def role_of(spec: Spec) -> tuple[str, str]:
     if name in _SEARCHES and inner:
         return inner[0]
     return name, entry["role"] if entry else "other"
+
+
+def imputes(spec: Spec) -> bool:
+    return bool(spec["class"].endswith("Imputer")) or any(map(imputes, parts(spec).values()))
+
+
+def _spelled_out(name: str, value: Any) -> Any:
+    """With `{class: Ridge}` for a bare `Ridge`, where a parameter holds estimators."""
+    if name in NAMED_LISTS and isinstance(value, list):
+        return [
+            [step[0], _spelled_out("estimator", step[1])]
+            if isinstance(step, list) and len(step) == 2
+            else _spelled_out("estimator", step)
+            for step in value
+        ]
+    is_class = isinstance(value, str) and value[:1].isupper() and keyword(value) not in _CONSTANTS
+    return {"class": value} if is_class and name.endswith(_HOLDERS) else value
 
 
 def members(spec: Spec) -> int:

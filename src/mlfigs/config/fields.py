@@ -11,13 +11,14 @@ from dataclasses import dataclass
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
-    AfterValidator,
     BaseModel,
     BeforeValidator,
     ConfigDict,
     Field,
     GetCoreSchemaHandler,
     GetJsonSchemaHandler,
+    PlainValidator,
+    TypeAdapter,
     ValidationError,
     model_validator,
 )
@@ -97,14 +98,6 @@ def _as_text(value: Any) -> Any:
 
 def _in_every_language(value: Any) -> Any:
     return value if isinstance(value, dict) else dict.fromkeys(("en", "ja"), value)
-
-
-def _known_encoding(name: str) -> str:
-    try:
-        "a".encode(name)
-    except (LookupError, ValueError):
-        raise ValueError(f"no encoding is called {shown(name)}; try utf-8 or cp932") from None
-    return name
 
 
 Keyword = BeforeValidator(keyword)
@@ -201,10 +194,21 @@ def _explained(error: ErrorDetails, keys: list[str]) -> str:
     return error["msg"]
 
 
+def one_or_list(item: Any) -> PlainValidator:
+    """For `item | list[item]`, with the errors of the shape that was written and no other."""
+
+    def parse(value: Any) -> Any:
+        return TypeAdapter(list[item] if isinstance(value, list) else item).validate_python(value)
+
+    return PlainValidator(parse, json_schema_input_type=item | list[item])
+
+
 def kind_defaults_to(default: str) -> BeforeValidator:
     """Let `kind` be left out: a `path` then means csv."""
 
     def with_kind(data: Any) -> Any:
+        if isinstance(data, str):  # `data: iris`
+            return {"kind": keyword(data)}
         if data is not None and not isinstance(data, dict):
             return data
         data = data or {}
@@ -213,18 +217,9 @@ def kind_defaults_to(default: str) -> BeforeValidator:
     return BeforeValidator(with_kind)
 
 
-class CsvFile(Section):
-    kind: Literal["csv"] = "csv"
-    path: Name
-    """A CSV or TSV file, relative to the config."""
-    encoding: Annotated[Name, AfterValidator(_known_encoding)] | None = None
-    """Such as `cp932` or `cp1250`. Left out, it is detected."""
-    decimal: Literal[".", ","] | None = None
-    """The decimal mark. Needed only where numbers such as 1,234 can be read both ways."""
-    classes: Annotated[list[Name], Field(min_length=2)] | None = None
-    """Every label, in the order of the legend. Left out, labels are sorted."""
+class DataSection(Section):
+    seed: Seed | None = None
+    """Of the data and its split alone. Left out, the figure's."""
 
-    def check_columns(self, columns: list[str]) -> None:
-        for key, names in [("features", columns), ("classes", self.classes or [])]:
-            if len(set(names)) < len(names):
-                raise InputError("the same name is given twice", key)
+    def seeded(self, figures_seed: int) -> Self:
+        return self if self.seed is not None else self.model_copy(update={"seed": figures_seed})

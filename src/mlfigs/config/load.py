@@ -79,7 +79,10 @@ def _line(place: str) -> int:
 
 def _read(path: Path) -> str:
     try:
-        return decode(read_bytes(path, "CONFIG_BYTES"))
+        text, is_guess = decode(read_bytes(path, "CONFIG_BYTES"))
+        if is_guess and not text.isascii():
+            raise InputError("not UTF-8, and too short to tell its encoding by; save it as UTF-8")
+        return text
     except InputError as error:
         if not path.exists():
             raise InputError(f"{error}; `mlfigs init` writes one to start from") from None

@@ -27,6 +27,7 @@ _HEADINGS = {
     "Xor": "`data`, kind `xor`",
     "Spirals": "`data`, kind `spirals`",
     "LabelledCsv": "`data`, kind `csv`",
+    "LabelledBundle": "`data`, bundled",
     "Model": "`model`",
     "Start": "`model.init`",
     "Training": "`train`",
@@ -35,6 +36,7 @@ _HEADINGS = {
     "BiasVariance": "`bias_variance.NAME`",
     "Truth": "Bias-variance `data`, generated",
     "ResampledCsv": "Bias-variance `data`, kind `csv`",
+    "ResampledBundle": "Bias-variance `data`, bundled",
     "Sweep": "`sweep`",
     "ResamplingAnimation": "Bias-variance `animation`",
 }

@@ -20,6 +20,7 @@ from mlfigs.config.fields import (
     shown,
 )
 from mlfigs.errors import InputError, suggestion
+from mlfigs.inputs.dates import cell_day
 
 
 def _as_hex(colour: str) -> str:
@@ -40,6 +41,11 @@ def _as_hex(colour: str) -> str:
 
 def _in_both_themes(value: Any) -> Any:
     return value if isinstance(value, dict) else dict.fromkeys(("light", "dark"), value)
+
+
+def _day_if_date(value: Any) -> Any:
+    day = cell_day(value) if isinstance(value, str) and re.match(r"\d{4}[-/]", value) else None
+    return value if day is None else day
 
 
 def _rising(ends: tuple[float, float]) -> tuple[float, float]:
@@ -65,7 +71,8 @@ def _off_or_on(value: Any) -> Any:
 
 Theme = Literal["light", "dark"]
 Colours = Annotated[list[Annotated[Name, AfterValidator(_as_hex)]], Field(max_length=12)]
-Limits = Annotated[tuple[Coordinate, Coordinate], AfterValidator(_rising)]
+End = Annotated[Coordinate, BeforeValidator(_day_if_date, json_schema_input_type=Coordinate | str)]
+Limits = Annotated[tuple[End, End], AfterValidator(_rising)]
 Pixels = Annotated[int, Number(200, limits.SIDE_PIXELS, whole=True)]
 NonEmpty = Field(min_length=1)
 
@@ -106,7 +113,7 @@ class Style(Section):
     ] = {}
     """Of the classes, in order: `["#0072b2", teal]`, or a list each for `light` and `dark`."""
     xlim: Limits | None = None
-    """Of the data's horizontal axis. Left out, the axis fits the data."""
+    """Of the data's horizontal axis, as numbers or dates. Left out, the axis fits the data."""
     ylim: Limits | None = None
     """Of the data's vertical axis."""
     font: Name | None = None

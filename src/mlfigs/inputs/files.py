@@ -1,16 +1,21 @@
 """Reading the files that a config names."""
 
-import re
 from pathlib import Path
+from typing import NamedTuple
 
 import chardet
 
 from mlfigs import limits
 from mlfigs.errors import InputError
 
-# What Excel, Notepad and pandas write in English, Western European and Japanese locales.
-_USUAL_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp932", "cp1252"]
-_NON_ASCII_WORDS = re.compile(rb"[A-Za-z]{0,20}+[\x80-\xff][^,;\t\r\n]*")
+_UNICODE = ["utf-8", "utf-8-sig", "utf-16"]
+# What Excel writes in Japanese and in Western European locales.
+_LEGACY = ["cp932", "cp1252"]
+
+
+class Decoded(NamedTuple):
+    text: str
+    is_guess: bool  # Whether text beyond ASCII may have come out wrong
 
 
 def read_bytes(path: Path, limit: str, *key: str | int) -> bytes:
@@ -24,12 +29,25 @@ def read_bytes(path: Path, limit: str, *key: str | int) -> bytes:
         raise InputError(f"cannot read {path}: {error.strerror}", *key) from None
 
 
-def decode(content: bytes, encoding: str | None = None) -> str:
+def decode(content: bytes, encoding: str | None = None) -> Decoded:
     """Bytes as text, in the encoding given or else the one that chardet finds."""
-    # Only the words beyond ASCII tell encodings apart; a table's digits would drown them.
-    words = b" ".join(dict.fromkeys(_NON_ASCII_WORDS.findall(content)))
-    detected = chardet.detect(words, include_encodings=_USUAL_ENCODINGS, no_match_encoding="cp932")
+    found = [encoding] if encoding else _encodings_that_fit(content)
     try:
-        return content.decode(encoding or detected["encoding"] or "utf-8").removeprefix("\ufeff")
-    except UnicodeError as error:
-        raise InputError(f"not text in a usual encoding ({error}); save it as UTF-8") from None
+        text = content.decode(found[0]).removeprefix("\ufeff")
+    except UnicodeError:
+        raise InputError(f"not text in {encoding or 'a usual encoding'}") from None
+    # Nearly any bytes are valid Windows-1252, so only its ruling out makes a legacy file sure.
+    return Decoded(text, is_guess=not encoding and "cp1252" in found)
+
+
+def _encodings_that_fit(content: bytes) -> list[str]:
+    """The likeliest first."""
+    results = chardet.detect_all(
+        content,
+        ignore_threshold=True,
+        max_bytes=len(content) + 1,
+        compat_names=False,
+        include_encodings=_UNICODE + _LEGACY,
+        no_match_encoding="cp932",
+    )
+    return [result["encoding"] or "utf-8" for result in results]

@@ -9,7 +9,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mlfigs.arrays import Floats
-from mlfigs.words import fixed
+from mlfigs.errors import shortened
+from mlfigs.inputs.features import Feature
+from mlfigs.plots.dates import date_ticks, shared_date
+from mlfigs.words import fixed, literal
 
 Ticks = dict[float, str]
 
@@ -24,18 +27,27 @@ class Axis:
     log: bool = False
     whole: bool = False
     marks: Ticks | None = None  # The only places where ticks may stand
+    is_dates: bool = False
+    is_categories: bool = False  # Marks are then cut short before any is left out.
 
     @property
     def origin(self) -> float:
         """A round number that the ticks leave out, where they would differ only in last digits."""
         span = self.high - self.low
-        if self.log or self.marks is not None or max(self.low, -self.high) < 1e5 * span:
+        if (
+            self.log
+            or self.is_dates
+            or self.marks is not None
+            or max(self.low, -self.high) < 1e5 * span
+        ):
             return 0.0
         unit = 10.0 ** math.ceil(math.log10(span))
         return round((self.low + 0.1 * span) / unit) * unit
 
     @property
     def title(self) -> str:
+        if self.is_dates and (shared := shared_date(self.low, self.high)):
+            return f"{self.label} ({shared})"
         if not self.origin:
             return self.label
         return f"{self.label} {'−' if self.origin > 0 else '+'} {abs(self.origin):,.15g}"
@@ -74,8 +86,19 @@ class Axis:
             shifted = replace(self, low=self.low - origin, high=self.high - origin)
             for ticks in shifted._candidates():
                 yield {origin + value: text for value, text in ticks.items()}
+        elif self.is_dates:
+            yield from date_ticks(self.low, self.high)
         elif self.marks is not None:
-            marks = list(self.marks.items())
+            marks = [mark for mark in self.marks.items() if self.low <= mark[0] <= self.high]
+            for most in (16, 12, 9, 7, 5, 4, 3) if self.is_categories else ():
+                cut = {value: literal(shortened(text, most)) for value, text in marks}
+                if len(set(cut.values())) == len(cut):
+                    yield cut
+            marks = (
+                [(at, literal(shortened(text, 16))) for at, text in marks]
+                if self.is_categories
+                else marks
+            )
             yield from (dict(marks[::stride]) for stride in range(1, len(marks) + 1))
         elif self.log and self.high > 8 * self.low:
             decades = range(math.floor(math.log10(self.low)), math.ceil(math.log10(self.high)) + 1)
@@ -109,6 +132,21 @@ def fitted(values: ArrayLike, label: str = "", margin: float = 0.06) -> Axis:
     if high - low <= max(1e-14 * abs(high), 1e-60):
         pad = 0.1 * abs(high) if abs(high) > 1e-50 else 1.0
     return Axis(low - pad, high + pad, label)
+
+
+def feature_axis(
+    feature: Feature, values: ArrayLike, label: str | None, margin: float = 0.06
+) -> Axis:
+    label = label or literal(feature.name)
+    if feature.categories:
+        marks = {float(at): name for at, name in enumerate(feature.categories)}
+        return Axis(-0.5, len(marks) - 0.5, label, marks=marks, is_categories=True)
+    if feature.first_day is None:
+        return fitted(values, label, margin)
+    days = np.asarray(values)
+    return replace(
+        fitted(days if np.ptp(days) else [days[0] - 1, days[0] + 1], label, margin), is_dates=True
+    )
 
 
 def magnitudes(values: ArrayLike, label: str, log: bool, decades: int = 16) -> Axis:

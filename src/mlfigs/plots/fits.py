@@ -10,8 +10,9 @@ from matplotlib.collections import LineCollection
 from matplotlib.patches import Polygon
 
 from mlfigs.bias_variance.records import Decomposition
+from mlfigs.inputs.features import Feature
 from mlfigs.plots import flow
-from mlfigs.plots.axis import Axis, fitted, limited
+from mlfigs.plots.axis import Axis, feature_axis, fitted, limited
 from mlfigs.plots.flow import Item
 from mlfigs.plots.theme import CURVE_WIDTH, DASHES, theme_for
 from mlfigs.presentation import Look
@@ -28,17 +29,18 @@ class FitsView:
     def __init__(self, study: Decomposition, look: Look) -> None:
         self.study, self.look, self.theme = study, look, theme_for(look)
         theme = self.theme
-        names = [literal(name) for name in study.names] or ["x", "y"]
+        columns = study.columns or [Feature("x"), Feature("y")]
+        target = literal(columns[-1].name)
         if study.view == "difficulty":
             self.x = Axis(0, 100, look.say("by_difficulty"))
             self.y = Axis(0, 1.04, look.say("share_wrong"))
         elif study.view == "target":
-            self.x = self._x_axis(look.say("actual", name=names[-1]), margin=0.04)
+            self.x = self._x_axis(Feature(look.say("actual", name=columns[-1].name)), margin=0.04)
             self.y = self._y_axis(look.say("prediction"))
         else:
             self.x, self.y = (
-                self._x_axis(names[0], margin=0.02 if study.is_real else 0.01),
-                self._y_axis(names[-1]),
+                self._x_axis(columns[0], margin=0.02 if study.is_real else 0.01),
+                self._y_axis(target),
             )
 
         joined = study.view != "target"
@@ -88,8 +90,10 @@ class FitsView:
             items.append([flow.patch(**styles["spread"]), say("spread")])
         return items
 
-    def _x_axis(self, label: str, margin: float) -> Axis:
-        return limited(fitted(self.study.x, self.look.xlabel or label, margin), self.look.xlim)
+    def _x_axis(self, feature: Feature, margin: float) -> Axis:
+        return limited(
+            feature_axis(feature, self.study.x, self.look.xlabel, margin), self.look.xlim
+        )
 
     def _y_axis(self, label: str) -> Axis:
         """Fits every curve, unless a wild one would flatten the data."""

@@ -150,12 +150,14 @@ class Row:
 
     def _x_ticks(self, at: int) -> Ticks:
         def room(text: str) -> float:
-            return max(1.25 * self._type.paragraph(text, SMALL_SIZE).width + 12, 32)
+            width = self._type.paragraph(text, SMALL_SIZE).width
+            return width + 3 if self._panels[at].x.is_categories else max(1.25 * width + 12, 32)
 
         return self._views(at)[0].ticks(self._widths[at], room)
 
     def _y_ticks(self, at: int) -> Ticks:
-        return self._views(at)[1].ticks(self.panel_height, lambda text: 2 * SMALL_SIZE)
+        lines = 1.2 if self._panels[at].y.is_categories else 2
+        return self._views(at)[1].ticks(self.panel_height, lambda text: lines * SMALL_SIZE)
 
     def _has_y_labels(self, at: int) -> bool:
         return at == 0 or self._panels[at].y is not self._panels[at - 1].y

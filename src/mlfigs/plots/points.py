@@ -64,7 +64,7 @@ def draw_points(
     wrong: Mask | None = None,
 ) -> None:
     """`colours` gives each class's place in the theme."""
-    points, labels, is_alone = data.points, np.array(colours)[data.labels], stacks.spot_of < 0
+    points, labels, is_alone = data.places, np.array(colours)[data.labels], stacks.spot_of < 0
     places = int(is_alone.sum()) + len(stacks.spots)
     size = marker_size(axes, places)
     common: Ink = {"zorder": FOREGROUND, "rasterized": places > CROWD}

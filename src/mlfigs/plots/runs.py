@@ -5,7 +5,7 @@ Stills and animations are both put together from these, so they cannot disagree.
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -15,8 +15,9 @@ from mlfigs.arrays import Floats, Ints, Mask
 from mlfigs.classification.network import winners
 from mlfigs.classification.records import Dataset, Landscape, Trajectory
 from mlfigs.errors import InputError, suggestion
+from mlfigs.inputs.features import Feature
 from mlfigs.plots import flow
-from mlfigs.plots.axis import Axis, fitted, limited
+from mlfigs.plots.axis import Axis, feature_axis, limited
 from mlfigs.plots.flow import Item, Quiet
 from mlfigs.plots.panels import FOREGROUND, Panel
 from mlfigs.plots.points import CROWD, LEGEND_MARKER_SIZE, draw_points, mistake_style, point_style
@@ -25,7 +26,6 @@ from mlfigs.plots.stacks import Stacks, growth
 from mlfigs.plots.text import Typesetter
 from mlfigs.plots.theme import SMALL_SIZE, theme_for
 from mlfigs.presentation import Look
-from mlfigs.words import literal
 
 
 @dataclass(frozen=True)
@@ -41,12 +41,13 @@ class Run:
 
     def scorer(self, iteration: int, rough: bool = False) -> Scorer:
         parameters = self.trajectory.parameters[self.step(iteration)]
-        return partial(self.trajectory.network.scores, parameters, rough=rough)
+        network, inputs = self.trajectory.network, self.dataset.inputs
+        return lambda points: network.scores(parameters, inputs(points.T), rough)
 
     @cached_property
     def stacks(self) -> Stacks:
         data = self.dataset
-        return Stacks.among(data.points, 2 * data.labels + data.held_out)
+        return Stacks.among(data.places, 2 * data.labels + data.held_out)
 
     @cached_property
     def wrong(self) -> Mask:
@@ -68,17 +69,21 @@ class Plane:
                 f"these runs have {len(self.classes)} classes in all, over the limit of 12", "of"
             )
         self.is_generated = not any(data.features for data in datasets)
-        features = next((data.features for data in datasets if data.features), ["x₁", "x₂"])
-        if len({tuple(data.features) for data in datasets}) > 1 and not (
-            look.xlabel and look.ylabel
-        ):
+        features = [data.features or [Feature("x₁"), Feature("x₂")] for data in datasets]
+        names, kinds = (
+            {repr([part(feature) for feature in own]) for own in features}
+            for part in (lambda one: one.name, lambda one: (one.categories, one.first_day is None))
+        )
+        if len(kinds) > 1:
+            raise InputError("these runs' features differ in kind, and cannot share axes", "of")
+        if len(names) > 1 and not (look.xlabel and look.ylabel):
             message = (
                 "these runs plot different features; to share axes anyway, set xlabel and ylabel"
             )
             raise InputError(message, "of")
-        points = np.vstack([data.points for data in datasets])
-        self.x = limited(fitted(points[:, 0], look.xlabel or literal(features[0])), look.xlim)
-        self.y = limited(fitted(points[:, 1], look.ylabel or literal(features[1])), look.ylim)
+        points, (across, up) = np.vstack([data.points for data in datasets]), features[0]
+        self.x = limited(feature_axis(across, points[:, 0], look.xlabel), look.xlim)
+        self.y = limited(feature_axis(up, points[:, 1], look.ylabel), look.ylim)
         self.same_scale = self.is_generated and not (look.xlim or look.ylim)
 
     def aspect(self, lowest: float, highest: float) -> float:

@@ -16,6 +16,7 @@ def metrics(figure: PlannedFigure, store: Store) -> dict[str, Any]:
     found = {run: facts(store, key)["metrics"] for run, key in figure.numbers.items()}
     if figure.kind == "bias_variance":
         numbers = _by_model(found[""], figure.settings)
+        numbers["rows_left_out"] = facts(store, figure.numbers[""])["rows_left_out"]
     else:
         numbers = {"runs": found} if figure.kind == "comparisons" else found[""]
     told = (facts(store, key) for key in figure.jobs)

@@ -6,6 +6,7 @@ It is drawn from the figure's settings and metrics alone, as the manifest and fi
 from dataclasses import dataclass
 from typing import Any
 
+from mlfigs.inputs import bundled
 from mlfigs.presentation import (
     Look,
     TermFormat,
@@ -39,9 +40,13 @@ def describe(
     stop, space = ("。", "") if language == "ja" else (".", " ")
     if lead:
         lead += space if lead[-1] in ".!?。！？" else stop + space
+    caption = own["caption"] or look.say(f"caption_{kind}", **values)
+    runs = metrics.get("runs", {"": metrics}).values()
+    if left_out := max(run.get("rows_left_out", 0) for run in runs):
+        caption += space + look.say("left_out" if left_out > 1 else "left_out_one", count=left_out)
     return Prose(
         title=look.title or literal(name),
-        caption=own["caption"] or look.say(f"caption_{kind}", **values),
+        caption=caption,
         alts={picture: lead + look.say(f"alt_{picture}", **values) for picture in pictures},
         tables=tables,
         notes=look.say_those(
@@ -60,7 +65,7 @@ def _training(
     runs = metrics.get("runs", {"": metrics})
     sizes = [(run["points"], run["test_points"]) for run in runs.values()]
     per_point = is_loss_per_point(sizes)
-    is_generated = settings.get("data", {}).get("kind") != "csv"
+    is_generated = settings.get("data", {}).get("kind") not in ("csv", *bundled.TARGETS)
     columns, losses, accuracies = [], {}, {}
     for name, run in runs.items():
         classes = [
@@ -118,10 +123,12 @@ def _column(
     }
     if isinstance(run.get("b"), list):
         names = classes if len(set(classes)) == len(classes) else map(literal, run["classes"])
-        for name, w1, w2, b in zip(names, *run["W"], run["b"], strict=True):
-            cells |= {f"W ({name})": _pair(w1, w2), f"b ({name})": number(b, 4)}
+        for name, *weights, b in zip(names, *run["W"], run["b"], strict=True):
+            cells |= {f"W ({name})": _vector(weights), f"b ({name})": number(b, 4)}
     elif "b" in run:
-        cells |= {"W": _pair(*run["W"]), "b": number(run["b"], 4)}
+        cells |= {"W": _vector(run["W"]), "b": number(run["b"], 4)}
+    if "inputs" in run:
+        cells[look.say("inputs")] = look.say("comma").join(map(literal, run["inputs"]))
     return cells
 
 
@@ -174,5 +181,5 @@ def _each(look: Look, values: dict[str, str]) -> str:
     return look.say("comma").join(named)
 
 
-def _pair(w1: float, w2: float) -> str:
-    return f"({number(w1, 4)}, {number(w2, 4)})"
+def _vector(weights: list[float]) -> str:
+    return f"({', '.join(number(weight, 4) for weight in weights)})"

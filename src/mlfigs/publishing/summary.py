@@ -28,6 +28,8 @@ def summary(plan: Plan, store: Store, outcome: Outcome) -> Iterator[str]:
         for path in written:
             if path.endswith((".gif", ".webp", ".mp4")):
                 yield f"  {path.split('/')[1]} {file_size(sizes[path])}"
+        if left_out := metrics(figure, store).get("rows_left_out"):
+            yield f"  rows left out for missing values: {left_out:,}"
         if figure.kind == "classification":
             yield from (
                 f"  {line}" for line in _training_lines(metrics(figure, store), figure.settings)

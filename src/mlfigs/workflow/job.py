@@ -7,8 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, TypeVar
 
-import numpy as np
-
+from mlfigs import records
 from mlfigs.errors import InputError
 from mlfigs.inputs.files import read_bytes
 from mlfigs.workflow.digests import sha256
@@ -52,23 +51,18 @@ class RunningJob:
     def load_all(self, kind: type[Record], role: str, tag: object = None) -> list[Record]:
         """The record of this kind and tag from each input in a role that has one."""
         files = (self._store.path(key) / _name(kind, tag) for key in self._job.inputs.get(role, []))
-        return [_read(kind, file) for file in files if file.exists()]
+        return [records.load(kind, file) for file in files if file.exists()]
 
     def load(self, kind: type[Record], role: str, tag: object = None) -> Record:
         return self.load_all(kind, role, tag)[0]
 
     def save(self, record: object, tag: object = None) -> None:
-        """Store a dataclass of arrays and JSON values. Never a pickle, as loading one runs code."""
-        arrays: dict[str, Any] = {
-            k: v for k, v in vars(record).items() if isinstance(v, np.ndarray)
-        }
-        others = {name: value for name, value in vars(record).items() if name not in arrays}
-        np.savez(self.folder / _name(type(record), tag), _json=json.dumps(others), **arrays)
+        records.save(record, self.folder / _name(type(record), tag))
 
     def reuse(self, kind: type[Record], tag: object) -> Record | None:
         """Take over a record that an earlier job of this step saved under the same tag."""
         earlier = self._store.earlier(self._job.step, _name(kind, tag))
-        return _read(kind, Path(shutil.copy(earlier, self.folder))) if earlier else None
+        return records.load(kind, Path(shutil.copy(earlier, self.folder))) if earlier else None
 
     def public(self, name: str) -> Path:
         """Where to write a file that goes to the figure's folder under this name."""
@@ -90,9 +84,3 @@ class RunningJob:
 
 def _name(kind: type, tag: object) -> str:
     return f"{kind.__name__}{'' if tag is None else f'-{tag}'}.npz"
-
-
-def _read(kind: type[Record], file: Path) -> Record:
-    with np.load(file) as stored:
-        arrays = dict(stored)
-    return kind(**json.loads(str(arrays.pop("_json"))), **arrays)

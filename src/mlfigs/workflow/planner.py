@@ -10,9 +10,10 @@ from mlfigs import limits
 from mlfigs.config.bias_variance import BiasVariance
 from mlfigs.config.classification import Classification, Comparison
 from mlfigs.config.estimators import Spec
-from mlfigs.config.fields import CsvFile, Section
+from mlfigs.config.fields import Section
 from mlfigs.config.root import Config, Figure
 from mlfigs.config.style import Playback
+from mlfigs.config.tables import CsvFile
 from mlfigs.errors import InputError, Key
 from mlfigs.inputs.files import read_bytes
 from mlfigs.presentation import Look, Timing
@@ -47,9 +48,7 @@ class Planner:
     def _classification(
         self, name: str, figure: Classification
     ) -> tuple[list[str], dict[str, str]]:
-        data = self._add(
-            "generate_data", _dump(figure, "seed", "data"), sources=self._table(figure.data)
-        )
+        data = self._add("generate_data", _seeded_data(figure), sources=self._table(figure.data))
         train = self._add(
             "train", _dump(figure, "seed", "model", "train"), {"dataset": [data]}, mem_mb=1500
         )
@@ -91,12 +90,12 @@ class Planner:
         """
         swept, drawn, table = (
             figure.swept(),
-            _dump(figure, "seed", "data", "loss"),
+            _seeded_data(figure) | {"loss": figure.loss, "keeps_missing": figure.keeps_missing},
             self._table(figure.data),
         )
         sizes = sorted({size for _, size in swept if size})
-        sample = self._add("sample", {"figure": drawn, "sizes": sizes}, sources=table, mem_mb=2000)
-        basis = [drawn, table, versions(NUMERIC)]
+        sample = self._add("sample", drawn | {"sizes": sizes}, sources=table, mem_mb=2000)
+        basis = [figure.seed, drawn, table, versions(NUMERIC)]
         wanted: list[tuple[Spec, int | None, Key]] = [
             *((spec, None, ("models", name)) for name, spec in figure.models.items()),
             *((spec, size, ("sweep", "values", at)) for at, (spec, size) in enumerate(swept)),
@@ -208,6 +207,10 @@ class Planner:
 
 def _dump(figure: Figure, *keys: str) -> dict[str, Any]:
     return figure.model_dump(mode="json", include=set(keys))
+
+
+def _seeded_data(figure: Classification | BiasVariance) -> dict[str, Any]:
+    return {"data": figure.data.seeded(figure.seed).model_dump(mode="json")}
 
 
 def _stretches(figure: BiasVariance) -> list[list[int]]:

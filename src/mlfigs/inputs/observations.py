@@ -1,0 +1,115 @@
+"""A table as features and a target, without the rows that cannot be used."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from mlfigs import limits
+from mlfigs.arrays import Floats, Ints
+from mlfigs.errors import InputError, listed
+from mlfigs.inputs import columns, labels, totals
+from mlfigs.inputs.cells import is_missing
+from mlfigs.inputs.features import Feature
+from mlfigs.inputs.table import Table
+
+
+@dataclass(frozen=True)
+class Observations:
+    features: list[Feature]
+    values: Floats  # (rows, features)
+    target: str
+    targets: Floats  # Numbers, or indices into `classes`
+    classes: list[str]
+    rows: Ints  # Each one's index among the table's rows
+    rows_left_out: int
+
+
+def observations(
+    table: Table,
+    has_labels: bool,
+    keeps_missing: bool = False,
+    decimal: str | None = None,
+    dates: str | None = None,
+    classes: Sequence[str] | None = None,
+) -> Observations:
+    """The table's last column is the target, which no row is kept without."""
+    *names, target = table.cells
+    kinds = {name: columns.kind_of(cells) for name, cells in table.cells.items()}
+    if has_labels:
+        kinds[target] = "label"
+    elif kinds[target] != "number":
+        message = f"{target} holds no numbers; to predict labels, set `loss: zero_one`"
+        raise InputError(message, "target")
+    numeric = [name for name in kinds if kinds[name] == "number"]
+    found = columns.numbers(table, numeric, decimal)
+    _refuse_totals(table, found)
+
+    features = []
+    for name in names:
+        categories: list[str] = []
+        if kinds[name] == "date":
+            found[name] = columns.days(table, name, dates)
+        elif kinds[name] == "text":
+            _refuse_identifiers(table, name)
+            categories, found[name] = labels.indexed(table, name, is_missing)
+        first_day = float(np.floor(np.nanmin(found[name]))) if kinds[name] == "date" else None
+        features.append(Feature(name, categories, first_day))
+    class_names: list[str] = []
+    if has_labels:
+        # NA can be a class, but not in a file that writes it for a missing number.
+        gaps = {table.cells[name][row].strip() for name in numeric for row in _gaps(found[name])}
+        class_names, found[target] = labels.indexed(
+            table, target, {"", *gaps}.__contains__, classes
+        )
+
+    limits.enforce("INPUT_VALUES", len(table.lines) * sum(len(one.input_names) for one in features))
+    values = np.column_stack([found[name] for name in names])
+    is_usable = ~np.isnan(found[target]) & (keeps_missing | ~np.isnan(values).any(axis=1))
+    if not is_usable.any():
+        emptiest = max(found, key=lambda name: len(_gaps(found[name])))
+        raise InputError(f"{table.name}: every row lacks a value, most of all {emptiest}", "path")
+    rows = np.flatnonzero(is_usable)
+    left_out, targets = len(is_usable) - len(rows), found[target][rows]
+    whole = Observations(features, values[rows], target, targets, class_names, rows, left_out)
+    return _with_classes_that_remain(whole, table, keeps_all=bool(classes)) if has_labels else whole
+
+
+def _gaps(values: Floats) -> Ints:
+    return np.flatnonzero(np.isnan(values))
+
+
+def _refuse_totals(table: Table, numbers: dict[str, Floats]) -> None:
+    said = np.zeros(len(table.lines), dtype=bool)
+    for cells in [table.first_cells, *(table.cells[one] for one in table.cells.keys() - numbers)]:
+        if words := totals.words_among(cells):
+            said |= np.array([cell in words for cell in cells])
+    if (row := totals.total_row(np.array(list(numbers.values())), said)) is not None:
+        raise InputError(
+            f"{table.name}, row {table.lines[row]}: this row is the total of other rows, "
+            "not a data point; delete it",
+            "path",
+        )
+
+
+def _refuse_identifiers(table: Table, name: str) -> None:
+    distinct = len(set(table.cells[name]))
+    if distinct > max(len(table.lines) / 2, limits.CLASSES):
+        raise InputError(
+            f"{name} is text with {distinct:,} different values in {len(table.lines):,} rows, "
+            f"such as {listed(table.cells[name], most=2)}, so neither numbers nor categories",
+            "features",
+        )
+    limits.enforce("CATEGORIES", distinct, "features")
+
+
+def _with_classes_that_remain(found: Observations, table: Table, keeps_all: bool) -> Observations:
+    present, indices = np.unique(found.targets.astype(np.intp), return_inverse=True)
+    names = [found.classes[at] for at in present]
+    if len(names) < 2:
+        raise InputError(
+            f"{table.name}, column {found.target}: there is only one class, {listed(names)}; "
+            "classification needs two or more",
+            "path",
+        )
+    return found if keeps_all else replace(found, classes=names, targets=indices.astype(np.float64))
