@@ -16,6 +16,7 @@ lint: .venv/dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 	$(BIN)/snakefmt --check Snakefile examples/blog/Snakefile
 	$(BIN)/snakemake --lint
 
@@ -28,8 +29,8 @@ benchmark: .venv/dev
 
 # The files that are derived from the settings models and from scikit-learn.
 generated: .venv/runtime
-	$(BIN)/python -m mlfigs.config.catalogue > .venv/catalogue.json
-	mv .venv/catalogue.json src/mlfigs/config/catalogue.json
+	$(BIN)/python -m mlfigs.settings.catalogue > .venv/catalogue.json
+	mv .venv/catalogue.json src/mlfigs/settings/catalogue.json
 	$(BIN)/mlfigs schema > config.schema.json
 	$(BIN)/python -m mlfigs.config.reference > docs/config.md
 

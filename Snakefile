@@ -1,11 +1,11 @@
 # Each job writes a folder named by the digest of all that it depends on, so a result is
 # either current or absent. Only `publish` touches figures/.
-# Every rule runs the file of its own name in scripts/.
+# A rule calls the function of its own name in its figure's folder in mlfigs/kinds/, and its
+# inputs are that function's arguments.
 
 from mlfigs.workflow.project import Project
 
 project = Project(workflow, config)
-
 PICTURES = [f"public/{{picture}}.{kind}" for kind in ("png", "svg", "gif")]
 
 
@@ -21,8 +21,8 @@ onerror:
 # Snakemake deletes a job's outputs before it runs.
 rule publish:
     input:
-        project.everything,
-        project.store.started,
+        results=project.everything,
+        started=project.start_of_build,
     output:
         touch(project.store.published),
     log:
@@ -31,18 +31,17 @@ rule publish:
     conda:
         "environment.yml"
     shell:
-        project.runner + " {log:q} {threads}"
+        project.script("publish.py", "{log:q}")
 
 
 # Everything but publishing.
 rule render:
     input:
-        project.everything,
+        results=project.everything,
 
 
+# Labelled points, generated or from a table. The rules below share its command and resources.
 rule generate_data:
-    input:
-        project.inputs,
     output:
         directory(project.result("generate_data")),
     log:
@@ -53,24 +52,68 @@ rule generate_data:
     resources:
         mem_mb=project.mem_mb,
     shell:
-        project.runner + " {log:q} {threads} {output:q}"
+        project.script("job.py")
 
 
+# The model at every step.
 use rule generate_data as train with:
+    input:
+        dataset=project.input("dataset"),
     output:
         directory(project.result("train")),
     log:
         project.log("train"),
 
 
+# The loss around the path of descent.
 use rule generate_data as survey_landscape with:
+    input:
+        dataset=project.input("dataset"),
+        trajectory=project.input("trajectory"),
     output:
         directory(project.result("survey_landscape")),
     log:
         project.log("survey_landscape"),
 
 
+# One test set and many training sets.
+use rule generate_data as sample with:
+    output:
+        directory(project.result("sample")),
+    log:
+        project.log("sample"),
+
+
+# Each model's predictions, for a stretch of the training sets.
+use rule generate_data as fit with:
+    input:
+        test_set=project.input("test_set"),
+        training_sets=project.input("training_sets"),
+    output:
+        directory(project.result("fit")),
+    log:
+        project.log("fit"),
+
+
+# The terms of each model's error.
+use rule generate_data as decompose with:
+    input:
+        test_set=project.input("test_set"),
+        training_sets=project.input("training_sets"),
+        fits=project.input("fits"),
+    output:
+        directory(project.result("decompose")),
+    log:
+        project.log("decompose"),
+
+
+# A figure's stills, in one language and theme, from whichever of these it has.
 use rule generate_data as draw_stills with:
+    input:
+        dataset=project.input("dataset"),
+        trajectory=project.input("trajectory"),
+        landscape=project.input("landscape"),
+        decomposition=project.input("decomposition"),
     output:
         report(
             directory(project.result("draw_stills")),
@@ -81,7 +124,13 @@ use rule generate_data as draw_stills with:
         project.log("draw_stills"),
 
 
+# Likewise, its animation.
 use rule generate_data as animate with:
+    input:
+        dataset=project.input("dataset"),
+        trajectory=project.input("trajectory"),
+        landscape=project.input("landscape"),
+        decomposition=project.input("decomposition"),
     output:
         report(
             directory(project.result("animate")),
@@ -90,46 +139,3 @@ use rule generate_data as animate with:
         ),
     log:
         project.log("animate"),
-
-
-use rule generate_data as sample with:
-    output:
-        directory(project.result("sample")),
-    log:
-        project.log("sample"),
-
-
-use rule generate_data as fit with:
-    output:
-        directory(project.result("fit")),
-    log:
-        project.log("fit"),
-
-
-use rule generate_data as decompose with:
-    output:
-        directory(project.result("decompose")),
-    log:
-        project.log("decompose"),
-
-
-use rule generate_data as draw_decomposition with:
-    output:
-        report(
-            directory(project.result("draw_decomposition")),
-            patterns=PICTURES,
-            category=project.figure,
-        ),
-    log:
-        project.log("draw_decomposition"),
-
-
-use rule generate_data as animate_resampling with:
-    output:
-        report(
-            directory(project.result("animate_resampling")),
-            patterns=PICTURES,
-            category=project.figure,
-        ),
-    log:
-        project.log("animate_resampling"),

@@ -7,28 +7,25 @@ import json
 import os
 import sys
 import time
-from functools import partial
 from pathlib import Path
 
 from benchmarks.peers import PEERS, Scene
-from mlfigs.animation.boundary import stage_training
-from mlfigs.animation.film import render
-from mlfigs.classification.datasets import generate
-from mlfigs.classification.descent import descend
-from mlfigs.config.classification import Classification, Generated
-from mlfigs.plots.fonts import Fonts
-from mlfigs.plots.runs import Run
-from mlfigs.plots.text import Typesetter
-from mlfigs.presentation import Look, Timing
+from mlfigs.data.dataset import Dataset
+from mlfigs.data.generated import generate
+from mlfigs.kinds.classification.pictures import animate
+from mlfigs.kinds.classification.settings import Classification
+from mlfigs.look import Look
+from mlfigs.models.descent import descend
+from mlfigs.models.trajectory import Trajectory
+from mlfigs.timing import Timing
 
 SIZE = 640, 480
 
 
-def trained(settings: dict[str, object]) -> Run:
+def trained(settings: dict[str, object]) -> tuple[Dataset, Trajectory]:
     figure = Classification.model_validate(settings)
-    assert isinstance(figure.data, Generated)
     dataset = generate(figure.data, figure.seed)
-    return Run("", dataset, descend(dataset, figure.model, figure.train, figure.seed))
+    return dataset, descend(dataset, figure.model, figure.train, figure.seed)
 
 
 def cpu_seconds() -> float:
@@ -37,11 +34,10 @@ def cpu_seconds() -> float:
 
 if __name__ == "__main__":
     recipe, run, gif = sys.argv[1], trained(json.loads(sys.argv[2])), Path(sys.argv[3])
-    steps = run.trajectory.iterations + 1
     start = cpu_seconds()
     if recipe == "mlfigs":
-        stager = partial(stage_training, [run], ["boundary"], Typesetter(Fonts()))
-        render(stager, steps, Look(width=SIZE[0], height=SIZE[1]), Timing(frames="all"), gif)
+        look, timing = Look(width=SIZE[0], height=SIZE[1]), Timing(frames="all")
+        gif.write_bytes(next(animate(*run, ["boundary"], look, timing, lambda share: None)).content)
     else:
-        PEERS[recipe](Scene(run, SIZE), range(steps), gif)
+        PEERS[recipe](Scene(*run, SIZE), range(run[1].iterations + 1), gif)
     print(cpu_seconds() - start)

@@ -12,8 +12,9 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from mlfigs.arrays import Bytes
-from mlfigs.plots.runs import Run
-from mlfigs.plots.theme import MARKERS, THEMES
+from mlfigs.data.dataset import Dataset
+from mlfigs.models.trajectory import Trajectory
+from mlfigs.scene.theme import MARKERS, THEMES
 
 FPS = 25
 THEME = THEMES["light"]
@@ -22,16 +23,22 @@ THEME = THEMES["light"]
 class Scene:
     """What mlfigs draws. The layout is fixed by hand, and artists are updated in place."""
 
-    def __init__(self, run: Run, size: tuple[int, int], with_loss: bool = False) -> None:
-        self._path, points = run.trajectory, run.dataset.points
+    def __init__(
+        self,
+        dataset: Dataset,
+        trajectory: Trajectory,
+        size: tuple[int, int],
+        with_loss: bool = False,
+    ) -> None:
+        self._path, points = trajectory, dataset.points
         self.figure = Figure(figsize=(8, 8 * size[1] / size[0]), dpi=size[0] / 8)
         self.canvas = FigureCanvasAgg(self.figure)
         self._axes = axes = self.figure.add_axes((0.1, 0.12, 0.5 if with_loss else 0.87, 0.68))
-        classes = range(len(run.dataset.classes))
+        classes = range(len(dataset.classes))
         self._tints = [THEME.region(label) for label in classes]
         self._points = [
             axes.plot(
-                *points[run.dataset.labels == label].T,
+                *points[dataset.labels == label].T,
                 MARKERS[label],
                 color=THEME.classes[label],
                 mec="w",
@@ -46,7 +53,7 @@ class Scene:
         # Laying out text is slow, so only the digits are drawn again.
         labels = ["Iteration", "Loss", "Accuracy", "w₁", "w₂", "b"]
         self._numbers = []
-        for at, label in enumerate(labels if run.trajectory.network.is_logistic else labels[:3]):
+        for at, label in enumerate(labels if trajectory.network.is_logistic else labels[:3]):
             x, y = 0.02 + 0.3 * (at % 3), 0.87 - 0.05 * (at // 3)
             self.figure.text(x, y, label, fontsize=15)
             self._numbers.append(self.figure.text(x + 0.14, y, "", fontsize=15))

@@ -11,22 +11,23 @@ from sklearn.tree import DecisionTreeRegressor
 
 from benchmarks.one_animation import trained
 from benchmarks.peers import Scene, func_animation
-from mlfigs.bias_variance.samples import TRUTHS
+from mlfigs.kinds.bias_variance.samples import TRUTHS
 
 
 def article_one(folder: Path) -> None:
-    run = trained({"train": {"learning_rate": 0.003}})
-    path = run.trajectory
-    np.savetxt(folder / "points.csv", np.column_stack([run.dataset.points, run.dataset.labels]))
+    dataset, path = trained({"train": {"learning_rate": 0.003}})
+    np.savetxt(folder / "points.csv", np.column_stack([dataset.points, dataset.labels]))
     np.savetxt(folder / "history.csv", np.column_stack([path.loss, path.accuracy, path.parameters]))
-    still = Scene(run, (800, 740))
+    still = Scene(dataset, path, (800, 740))
     still.figure.savefig(folder / "dataset.png")
     still.update(path.iterations)
     still.figure.savefig(folder / "decision.png")
     losses = Figure(figsize=(8, 5.5))
     losses.subplots().semilogy(path.loss)
     losses.savefig(folder / "loss.png")
-    func_animation(Scene(run, (800, 560), with_loss=True), range(501), folder / "boundary.gif")
+    func_animation(
+        Scene(dataset, path, (800, 560), with_loss=True), range(501), folder / "boundary.gif"
+    )
 
 
 def article_two(folder: Path) -> None:

@@ -9,7 +9,7 @@ pytest.register_assert_rewrite("support")
 
 from support import Project  # noqa: E402
 
-from mlfigs.plots.page import Page  # noqa: E402
+from mlfigs.scene.page import Page  # noqa: E402
 
 
 @pytest.fixture

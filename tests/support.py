@@ -6,19 +6,23 @@ import shutil
 import subprocess
 import sys
 from contextlib import chdir
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import imageio.v3 as iio
 import numpy as np
 from PIL import Image, ImageSequence
 
-from mlfigs.classification.datasets import generate
-from mlfigs.classification.descent import descend
-from mlfigs.config.classification import Classification
-from mlfigs.plots.runs import Run
+from mlfigs.data.dataset import Dataset
+from mlfigs.data.generated import generate
+from mlfigs.kinds.classification.pictures.run import Run
+from mlfigs.kinds.classification.settings import Classification
+from mlfigs.models.descent import descend
+from mlfigs.models.trajectory import Descended, Trajectory
 from mlfigs.publishing.publish import publish
+from mlfigs.workflow.job import run_job
 from mlfigs.workflow.request import Request
-from mlfigs.workflow.run import run_job
 from mlfigs.workflow.store import Store
 
 REPOSITORY = Path(__file__).parents[1]
@@ -93,9 +97,9 @@ class Project:
     def numbers(self, steps):
         """What the last of these steps finds, with nothing drawn."""
         (key,) = self.compute(steps).figures["a"].numbers.values()
-        found = json.loads((self.store.path(key) / "facts.json").read_bytes())["metrics"]
+        found = self.store.facts(key).metrics
         shutil.rmtree(self.store.folder)
-        return found
+        return found.get("terms", found)
 
     def files(self):
         found = (path for path in sorted(self.figures.rglob("*")) if path.is_file())
@@ -119,10 +123,22 @@ def study(**figure):
     return {"style": SMALL, "bias_variance": {"a": {"animation": False} | figure}}
 
 
-def trained(dataset=None, name="", **settings):
+class Trained(NamedTuple):
+    dataset: Dataset
+    trajectory: Trajectory
+
+    @property
+    def run(self):
+        return Run("", self.dataset, Descended(self.trajectory, self.dataset))
+
+    def scorer(self, step):
+        return partial(self.run.model.log_probabilities, step)
+
+
+def trained(dataset=None, **settings):
     figure = Classification.model_validate(settings)
     dataset = dataset or generate(figure.data, figure.seed)
-    return Run(name, dataset, descend(dataset, figure.model, figure.train, figure.seed))
+    return Trained(dataset, descend(dataset, figure.model, figure.train, figure.seed))
 
 
 def texts(sheet):

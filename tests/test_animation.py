@@ -1,23 +1,26 @@
 """Decoded animations, against the models that they show."""
 
 import sys
-from functools import partial
+from dataclasses import replace
 
 import imageio.v2 as imageio
 import numpy as np
 import pytest
 from PIL import Image
 from scipy import ndimage
-from support import REPOSITORY, classification, frames, milliseconds, rgb, study, trained
+from sklearn.neighbors import KNeighborsClassifier
+from support import REPOSITORY, classification, frames, milliseconds, rgb, study, texts, trained
 
-from mlfigs.animation.boundary import stage_training
-from mlfigs.animation.film import render
-from mlfigs.animation.schedule import choose_steps, durations
 from mlfigs.errors import InputError
-from mlfigs.plots.fonts import Fonts
-from mlfigs.plots.text import Typesetter
-from mlfigs.plots.theme import THEMES
-from mlfigs.presentation import Look, Timing
+from mlfigs.film.render import render
+from mlfigs.kinds.classification.pictures.boundary import boundary
+from mlfigs.kinds.classification.pictures.run import picture_of
+from mlfigs.look import Look
+from mlfigs.models.progression import Steps
+from mlfigs.scene.fonts import Fonts
+from mlfigs.scene.text import Typesetter
+from mlfigs.scene.theme import THEMES
+from mlfigs.timing import Timing, choose_steps, durations
 
 LIGHT = THEMES["light"]
 VIEW = {"xlim": [-3, 13], "ylim": [-3, 13]}
@@ -54,9 +57,11 @@ class Panel:
 
 
 def film(tmp_path, run, look, panels=("boundary",), **timing):
-    stager = partial(stage_training, [run], panels, Typesetter(Fonts()))
-    gif = tmp_path / "film.gif"
-    return gif, render(stager, run.trajectory.iterations + 1, look, Timing(**timing), gif)
+    picture = picture_of(boundary, [run.run], panels=panels)
+    made = render(picture, look, Typesetter(Fonts()), Timing(**timing), "film")
+    for format_, content in made.files.items():
+        (tmp_path / f"film.{format_}").write_bytes(content)
+    return tmp_path / "film.gif", made
 
 
 def test_the_articles_gif_shows_each_frames_w_and_b(project):
@@ -136,6 +141,49 @@ def test_regions_and_curves_are_the_models_own(tmp_path, settings, view):
             np.unique(labels)
         )
     assert len(np.unique(labels)) == classes
+
+
+class Neighbours:
+    """A model that is not our network, whose votes tie over whole areas."""
+
+    def __init__(self, dataset):
+        self._vote = KNeighborsClassifier(4).fit(dataset.points, dataset.labels).predict_proba
+        self.steps, self.is_pinned = Steps("iteration", [0]), False
+        self.curves = {"loss": np.ones(1), "accuracy": np.ones(1)}
+
+    def log_probabilities(self, step, points, rough=False):
+        return np.log(self._vote(points.T).T + 0.1)
+
+
+@pytest.mark.parametrize(
+    ("settings", "model"),
+    [
+        ({"train": {"learning_rate": 0.003}}, None),
+        ({"data": {"kind": "spirals", "arms": 3}, "model": {"hidden": [12]}}, None),
+        ({"data": {"std": 3}}, Neighbours),
+    ],
+)
+def test_an_animations_last_frame_is_its_still_region_by_region(settings, model):
+    run = trained(**settings).run
+    run = replace(run, model=model(run.dataset)) if model else run
+    picture, type_ = picture_of(boundary, [run], panels=["boundary", "loss"]), Typesetter(Fonts())
+    last = frames(render(picture, Look(), type_, Timing(frames=3), "film").files["gif"])[-1]
+    sheet = picture.still(Look(), type_)
+    still, (plane, losses) = sheet.pixels()[..., :3], sheet.boxes.values()
+    assert still.shape == last.shape
+    for label in range(len(run.dataset.classes)):
+        areas = [
+            (one[plane.region] == rgb(LIGHT.region(label))).all(axis=2) for one in (still, last)
+        ]
+        for one, other in (areas, areas[::-1]):
+            core = ndimage.binary_erosion(one, iterations=4)
+            assert core.sum() > 5000
+            assert other[core].mean() > 0.999
+    curves = [
+        np.abs(one[losses.region] - rgb(LIGHT.runs[0])).max(axis=2) < 40 for one in (still, last)
+    ]
+    assert (curves[0] & curves[1]).sum() > 0.8 * (curves[0] | curves[1]).sum()
+    assert "100.0%" in texts(sheet) or not model
 
 
 @pytest.mark.parametrize("start", [([1, 0], -5), ([0, 0], 0), ([1, 1], 500), ([0, 0], -1)])

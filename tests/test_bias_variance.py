@@ -8,11 +8,12 @@ from sklearn.ensemble import BaggingRegressor
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 from support import study
 
-from mlfigs.bias_variance import estimators, fit, samples
-from mlfigs.bias_variance.fitting import fit_independently
-from mlfigs.bias_variance.terms import decompose
-from mlfigs.config.bias_variance import BiasVariance, ResampledCsv, Truth
 from mlfigs.errors import InputError
+from mlfigs.kinds.bias_variance import fit, samples
+from mlfigs.kinds.bias_variance.fitting import fit_independently
+from mlfigs.kinds.bias_variance.settings import BiasVariance, ResampledCsv, Truth
+from mlfigs.kinds.bias_variance.terms import decompose
+from mlfigs.models import estimators
 
 TREE = {"class": "DecisionTreeRegressor"}
 BAGGING = {"class": "BaggingRegressor", "n_estimators": 3}
@@ -43,7 +44,7 @@ def fitted(monkeypatch):
             seen.append(family)
         return fit_family(family, *arguments, **options)
 
-    monkeypatch.setattr("mlfigs.bias_variance.fitting.fit_family", spy)
+    monkeypatch.setattr("mlfigs.kinds.bias_variance.fitting.fit_family", spy)
     return seen
 
 
@@ -69,8 +70,9 @@ def test_terms_follow_their_definitions(kind, noise):
     assert terms["bias2"] == pytest.approx(np.mean((test.truth - fits.mean(axis=0)) ** 2))
     assert terms["variance"] == pytest.approx(fits.var(axis=0).mean())
     assert terms["noise"] == pytest.approx(test.targets.var(axis=0).mean())
-    assert terms["error"] == pytest.approx(
-        sum(terms[key] for key in ("bias2", "variance", "noise", "residual"))
+    bias, offset = fits.mean(axis=0) - test.truth, test.targets.mean(axis=0) - test.truth
+    assert terms["residual"] == pytest.approx(
+        np.mean(offset**2 - 2 * bias * offset), rel=1e-8, abs=1e-15
     )
 
 

@@ -7,10 +7,10 @@ import pytest
 from ruamel.yaml import YAML
 from support import REPOSITORY
 
-from mlfigs.config import catalogue
 from mlfigs.config.reference import reference
 from mlfigs.config.schema import schema, schema_json
 from mlfigs.errors import InputError
+from mlfigs.settings import catalogue
 
 CLEAN = """\
 classification:
@@ -210,7 +210,7 @@ def test_generated_files_are_current():
     assert (REPOSITORY / "config.schema.json").read_text() == schema_json(), advice
     assert (REPOSITORY / "docs/config.md").read_text(encoding="utf-8") == reference(), advice
     assert (
-        json.loads((REPOSITORY / "src/mlfigs/config/catalogue.json").read_text()).popitem()[1]
+        json.loads((REPOSITORY / "src/mlfigs/settings/catalogue.json").read_text()).popitem()[1]
         == catalogue.installed()
     ), advice
 

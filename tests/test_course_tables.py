@@ -12,9 +12,9 @@ from sklearn.preprocessing import OneHotEncoder
 from support import XT, XYC, classification, csv_of, garden, study, texts
 
 from mlfigs import limits
-from mlfigs.classification.datasets import load
-from mlfigs.config.classification import Blobs, LabelledCsv
+from mlfigs.data.labelled import load
 from mlfigs.errors import InputError
+from mlfigs.settings.datasets import Blobs, LabelledCsv
 
 EFFORT = int(os.environ.get("MLFIGS_FUZZ", "1"))
 NUMBERS = ["sample", "fit", "decompose"]

@@ -8,9 +8,9 @@ import pytest
 from markdown_it import MarkdownIt
 from support import GARDEN, classification, garden
 
-from mlfigs.classification.datasets import load
-from mlfigs.config.classification import LabelledCsv
+from mlfigs.data.labelled import load
 from mlfigs.errors import InputError
+from mlfigs.settings.datasets import LabelledCsv
 
 CLEAN = garden()
 HEADER, BODY = CLEAN.split("\n", 1)

@@ -1,6 +1,7 @@
 """Every way in: `mlfigs`, bare Snakemake, a module, a cluster and a wheel."""
 
 import json
+import re
 import shutil
 import sys
 import zipfile
@@ -74,6 +75,33 @@ def test_configfile_replaces_the_default_and_config_overrides_it(project, other)
     overridden = classification(**TINY["classification"]["a"], model={"bias": False})
     other.write("own.yaml", json.dumps(overridden))
     assert post.files() == other.build(config="own.yaml").files()
+
+
+@pytest.mark.parametrize("flag", ["--dry-run", "--list-rules", "--dag"])
+def test_parsing_and_a_dry_run_change_nothing(tmp_path, other, flag):
+    project = Project(tmp_path / "built")  # A dry run reads Snakemake's lock, which braces break.
+
+    def state(folder):
+        ours = (path for path in folder.rglob("*") if ".snakemake" not in path.parts)
+        return {
+            path: (path.stat().st_mtime_ns, path.is_file() and path.read_bytes()) for path in ours
+        }
+
+    project.configure(TINY).build().store.logs.mkdir()
+    (project.store.logs / "train.log").write_text("An earlier failure")
+    for one in (project, other):
+        before = state(one.configure(classification(seed=1)).folder)
+        done = one.run(*BARE, flag)
+        assert (done.returncode, "train" in done.stdout) == (0, True), done.stdout
+        assert state(one.folder) == before
+
+
+def test_each_rule_names_every_input_that_its_jobs_take(project):
+    snakefile = Path(SNAKEFILE).read_text()
+    for path in (REPOSITORY / "config.yaml", REPOSITORY / "examples/series/config.yaml"):
+        for job in project.configure(path.read_bytes()).plan().jobs.values():
+            rule = re.search(rf"(rule|as) {job.step}\b.*?:\n(.*?)output:", snakefile, re.S)[2]
+            assert job.inputs.keys() <= set(re.findall(r'(\w+)=project.input\("\1"\)', rule))
 
 
 def test_the_blog_example_follows_its_config(tmp_path):

@@ -13,7 +13,8 @@ SLOW = classification(train={"iterations": 1500}, filmstrip=[0], animation={"fra
 
 
 def start_rendering(project):
-    """A build in its own process group, once its animation is partly written."""
+    """A build in its own process group, while it renders its animation."""
+    project.compute(["generate_data", "train", "draw_stills"])
     build = subprocess.Popen(
         [*MLFIGS, "build"],
         cwd=project.folder,
@@ -21,7 +22,7 @@ def start_rendering(project):
         stderr=subprocess.PIPE,
         encoding="utf-8",
     )
-    while not any(project.store.folder.glob("scratch/*/*/public/boundary.gif")):
+    while not any(project.store.folder.glob("scratch/*")):
         assert build.poll() is None
         time.sleep(0.01)
     return build

@@ -8,9 +8,9 @@ import pytest
 from sklearn.utils import all_estimators
 from support import REPOSITORY, XT, csv_of, study
 
-from mlfigs.bias_variance import fitting
-from mlfigs.config import catalogue
 from mlfigs.errors import InputError
+from mlfigs.kinds.bias_variance import fitting
+from mlfigs.settings import catalogue
 
 NUMBERS = ["sample", "fit", "decompose"]
 TREE = {"T": "DecisionTreeRegressor"}

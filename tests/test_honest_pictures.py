@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from support import XT, XYC, classification, csv_of, rgb, study, texts
 
-from mlfigs.plots.theme import THEMES
+from mlfigs.scene.theme import THEMES
 
 WIDE = {"width": 800}
 

@@ -1,23 +1,31 @@
 """Layout, text and stills."""
 
 import itertools
+import re
 import shutil
+from contextlib import chdir
 from io import BytesIO
+from itertools import chain
 from pathlib import Path
 
 import matplotlib
 import numpy as np
 import pytest
+from matplotlib.font_manager import fontManager
 from PIL import Image
 from support import GARDEN, classification, garden, rgb, study, texts, trained
 
 from mlfigs.errors import InputError
-from mlfigs.plots import training
-from mlfigs.plots.axis import Axis
-from mlfigs.plots.fonts import Fonts
-from mlfigs.plots.text import Typesetter
-from mlfigs.plots.theme import MARKERS, THEMES
-from mlfigs.presentation import Look
+from mlfigs.kinds.classification.pictures import animate, draw_stills
+from mlfigs.kinds.classification.pictures.run import picture_of
+from mlfigs.kinds.classification.pictures.stills import decision
+from mlfigs.locales import LANGUAGES, phrases
+from mlfigs.look import Look
+from mlfigs.scene.axis import Axis
+from mlfigs.scene.fonts import Fonts
+from mlfigs.scene.text import Typesetter
+from mlfigs.scene.theme import MARKERS, THEMES
+from mlfigs.timing import Timing
 
 LONG = {
     "en": "How the learning rate $\\mu$ changes what a model learns, and why that matters so much",
@@ -101,19 +109,50 @@ def test_nothing_is_clipped_or_overlaps(project, sheets, language, theme, width)
     assert len(sheets) == 29
     for sheet in sheets:
         assert sheet.width == width
-        assert_tidy(sheet)
+        with sheet.type.fonts.in_use():
+            assert_tidy(sheet)
     assert {"en": "noise cannot be told", "ja": "区別できない"}[language] in " ".join(
         texts(sheets[-1])
     )
 
 
 def test_a_given_height_is_exact_or_refused():
-    runs, type_ = [trained(train={"iterations": 9})], Typesetter(Fonts())
+    def stills(look):
+        return draw_stills(*trained(train={"iterations": 9}), None, False, look, ["png"])
+
     for width, height in [(641, 479), (800, 300), (333, 900)]:
-        for _, sheet in training.stills(runs, Look(width=width, height=height), type_):
-            assert Image.open(BytesIO(sheet.encoded("png"))).size == (width, height)
+        for file in stills(Look(width=width, height=height)):
+            assert Image.open(BytesIO(file.content)).size == (width, height)
     with pytest.raises(InputError, match="too low"):
-        list(training.stills(runs, Look(width=1600, height=200), type_))
+        list(stills(Look(width=1600, height=200)))
+
+
+def test_drawing_needs_no_disk_and_leaves_matplotlib_as_it_was(tmp_path):
+    def state():
+        return dict(matplotlib.rcParams), list(fontManager.ttflist)
+
+    data, look = trained(train={"iterations": 3}), Look(width=300, title="$x$ 図")
+    with chdir(tmp_path), matplotlib.rc_context({"font.size": 31, "lines.antialiased": False}):
+        before, made = state(), []
+        for output in chain(
+            draw_stills(*data, None, False, look, ["png", "pdf"]),
+            animate(*data, ["boundary"], look, Timing(), lambda share: None),
+        ):
+            made.append(output)
+            assert state() == before
+    assert made[0] == next(draw_stills(*data, None, False, look, ["png"]))
+    assert not list(tmp_path.iterdir())
+
+
+def test_every_language_has_every_phrase_with_the_same_blanks():
+    def blanks(table):
+        return {
+            key: blanks(text) if isinstance(text, dict) else set(re.findall(r"{(\w+)", text))
+            for key, text in table.items()
+        }
+
+    assert len(LANGUAGES) > 1
+    assert all(blanks(phrases(language)) == blanks(phrases("en")) for language in LANGUAGES)
 
 
 def test_ticks_are_distinct_true_and_inside_at_any_magnitude():
@@ -183,7 +222,7 @@ def test_a_font_file_supplies_missing_glyphs(project):
 
 def test_the_decision_plot_marks_probability_and_mistakes():
     run = trained(train={"learning_rate": 0.003})
-    sheet = next(training.stills([run], Look(colors=["#008080"]), Typesetter(Fonts())))[1]
+    sheet = picture_of(decision, [run.run]).still(Look(colors=["#008080"]), Typesetter(Fonts()))
     (axes,), pixels = sheet.boxes, sheet.pixels()[..., :3]
     *weights, bias = run.trajectory.parameters[-1]
     for probability, label, band in [
@@ -224,7 +263,8 @@ def test_a_label_has_one_colour_in_legend_points_and_regions(project, sheets, la
         strict=False,
     ):
         (text,) = [text for text in sheet.figure.texts[:6] if text.get_text() == label]
-        left, bottom, _, top = text.get_window_extent().extents
+        with sheet.type.fonts.in_use():
+            left, bottom, _, top = text.get_window_extent().extents
         swatch = pixels[round(sheet.height - top) : round(sheet.height - bottom), round(left) - 15]
         column, row = axes.transData.transform(point).astype(int)
         around = pixels[

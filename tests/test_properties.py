@@ -3,7 +3,7 @@
 import json
 import os
 import random
-from contextlib import suppress
+import re
 from io import BytesIO
 from xml.etree import ElementTree
 
@@ -12,13 +12,18 @@ import pytest
 from PIL import Image
 from support import GARDEN, REPOSITORY, Project, garden
 
-from mlfigs.classification.datasets import load
-from mlfigs.config.classification import LabelledCsv
+from mlfigs.data.labelled import load
 from mlfigs.errors import InputError
+from mlfigs.settings.datasets import LabelledCsv
 
 # MLFIGS_FUZZ=20 tries twenty times as many.
 EFFORT = int(os.environ.get("MLFIGS_FUZZ", "1"))
 TEXTS = ["", "x", "図 $\\mu$", "$", "$x^$", "a\nb", "W" * 90, "\\", "{0}", "&amp;"]
+# The faults that the random configs can really have.
+RIGHTLY_REFUSED = (
+    "as maths|overflowed|diverged|too low for|different features|logistic separates"
+    "|only a logistic model|is for logistic models|leave no room|leaves only the class"
+)
 SCRAPS = [
     *b"\0\t\n\r \"'#$&*,-.:;<>?[\\]{|}!%0e\x80\xff",
     *["null", "1e999", "<<: ", "- ", "{}", "[]", "：", "-1", "&a ", "*a", "\n  "],
@@ -141,7 +146,6 @@ def assert_well_formed(name, content):
 
 @pytest.mark.parametrize("batch", range(2 * EFFORT))
 def test_any_valid_config_builds_or_is_refused_in_our_words(tmp_path, batch):
-    built = 0
     for seed in range(12 * batch, 12 * batch + 12):
         pick = random.Random(seed)
         figures = {"classification": {"a": random_classification(pick)}}
@@ -151,11 +155,13 @@ def test_any_valid_config_builds_or_is_refused_in_our_words(tmp_path, batch):
             figures["classification"]["b"] = random_classification(pick) | {"animation": False}
             figures["comparisons"] = {"c": {"of": ["a", "b"]}}
         project = Project(tmp_path / str(seed), figures | {"style": random_style(pick)})
-        with suppress(InputError):
-            for name, content in project.write("data.csv", garden()).build().files().items():
-                assert_well_formed(name, content)
-            built += 1
-    assert built >= 5
+        try:
+            files = project.write("data.csv", garden()).build().files()
+        except InputError as error:
+            files, refusal = {}, error.message
+        assert files or re.search(RIGHTLY_REFUSED, refusal), (seed, refusal)
+        for name, content in files.items():
+            assert_well_formed(name, content)
 
 
 def mutations(content, count):

@@ -93,7 +93,7 @@ def test_an_edited_module(built, tmp_path):
         shutil.copytree(REPOSITORY / part, checkout / part)
     for part in ("Snakefile", "environment.yml"):
         shutil.copy(REPOSITORY / part, checkout)
-    module = checkout / "src/mlfigs/classification/tables.py"
+    module = checkout / "src/mlfigs/kinds/classification/tables.py"
     module.write_text(module.read_text(encoding="utf-8").replace("x1,x2", "u,v"), encoding="utf-8")
     built.mlfigs("build", env={"PYTHONPATH": str(checkout / "src")})
     assert built.files()["a/points.csv"].startswith(b"u,v,label")
@@ -149,7 +149,6 @@ def test_an_edit_plans_only_what_it_requires(project, edit, redone):
 
     before = planned({}, {})
     assert sorted(job.step for key, job in planned(edit, {}).items() if key not in before) == redone
-    restyled = {
-        job.step for key, job in planned({}, edit.get("style", {})).items() if key not in before
-    }
-    assert restyled <= {"draw_decomposition", "animate_resampling"}
+    if "style" in edit:
+        jobs = planned({}, edit["style"]).items()
+        assert sorted(job.step for key, job in jobs if key not in before) == redone

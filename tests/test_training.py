@@ -8,12 +8,12 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss
 from support import GARDEN, classification, trained
 
-from mlfigs.classification import portable
-from mlfigs.classification.landscape import survey
-from mlfigs.classification.network import Network
-from mlfigs.classification.records import Dataset
+from mlfigs.data.dataset import Dataset
 from mlfigs.errors import InputError
 from mlfigs.inputs.features import Feature
+from mlfigs.models import portable
+from mlfigs.models.landscape import survey
+from mlfigs.models.network import Network
 
 THREE = {"centers": [[0, 0], [3, 0], [0, 3]], "std": 1.5}
 

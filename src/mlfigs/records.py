@@ -4,11 +4,11 @@ import json
 from dataclasses import fields, is_dataclass
 from pathlib import Path
 from types import UnionType
-from typing import Any, TypeVar, Union, get_args, get_origin, get_type_hints
+from typing import Annotated, Any, TypeVar, Union, get_args, get_origin, get_type_hints
 
 import numpy as np
 
-Record = TypeVar("Record")
+Loaded = TypeVar("Loaded")
 
 
 def save(record: object, file: Path) -> None:
@@ -23,22 +23,29 @@ def save(record: object, file: Path) -> None:
     np.savez(file, _json=json.dumps(record, default=plain), **arrays)
 
 
-def load(kind: type[Record], file: Path) -> Record:
+def load(kind: type[Loaded], file: Path) -> Loaded:
     with np.load(file) as stored:
-        return _typed(kind, json.loads(str(stored["_json"])), stored)
+        return typed(kind, json.loads(str(stored["_json"])), stored)
 
 
-def _typed(hint: Any, value: Any, arrays: Any) -> Any:
+def typed(hint: Any, value: Any, arrays: Any = None) -> Any:
+    """A value from JSON, as the type that it had before."""
     origin, parts = get_origin(hint), get_args(hint)
     if value is None:
         return None
+    if origin is Annotated or hasattr(hint, "model_validate"):
+        from pydantic import TypeAdapter
+
+        return TypeAdapter(hint).validate_python(value)
     if origin in (Union, UnionType):  # Of one type and None
-        return _typed(parts[0], value, arrays)
+        return typed(parts[0], value, arrays)
     if origin is list:
-        return [_typed(parts[0], item, arrays) for item in value]
+        return [typed(parts[0], item, arrays) for item in value]
     if origin is dict:
-        return {key: _typed(parts[1], item, arrays) for key, item in value.items()}
+        return {key: typed(parts[1], item, arrays) for key, item in value.items()}
     if is_dataclass(hint):
-        hints = get_type_hints(hint)
-        return hint(**{key: _typed(hints[key], item, arrays) for key, item in value.items()})  # type: ignore[operator]
-    return arrays[value["array"]] if isinstance(value, dict) and hint is not Any else value
+        hints = get_type_hints(hint, include_extras=True)
+        return hint(**{key: typed(hints[key], item, arrays) for key, item in value.items()})  # type: ignore[operator]
+    return (
+        arrays[value["array"]] if isinstance(value, dict) and hint is not Any and arrays else value
+    )

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from mlfigs.checking import report
-from mlfigs.checking.findings import Comparison
+from mlfigs.checking.findings import Audit
 from mlfigs.errors import EXIT_BAD_INPUT, EXIT_INTERRUPTED, listed
 from mlfigs.workflow.launch import launch
 from mlfigs.workflow.plan import Plan
@@ -16,26 +16,29 @@ _EXIT_DIFFERS = 1
 
 
 def check(config: Path, report_file: Path | None, verbose: bool) -> int:
-    with tempfile.TemporaryDirectory(prefix="mlfigs-check-") as aside:
+    with tempfile.TemporaryDirectory(prefix="mlfigs-check-") as elsewhere:
         status = launch(
-            Path(aside), {"config": str(config.absolute()), "aside": True}, ["render"], verbose
+            Path(elsewhere),
+            {"config": str(config.absolute()), "build_here": True},
+            ["render"],
+            verbose,
         )
         if status:
             return status if status == EXIT_INTERRUPTED else EXIT_BAD_INPUT
-        store = Store.beside(Path(aside))
+        store = Store.beside(Path(elsewhere))
         plan = replace(Plan.read(store.plan), config_folder=str(config.parent))
-        comparison = Comparison(config.parent / "figures", plan, store)
+        audit = Audit(config.parent / "figures", plan, store)
 
-    findings = comparison.findings
-    verdict = f"All {comparison.compared} files in figures/ are current."
+    findings = audit.findings
+    verdict = f"All {audit.compared} files in figures/ are current."
     if findings:
-        verdict = f"{len(findings)} files in figures/ are not current. {comparison.advice(config)}"
+        verdict = f"{len(findings)} files in figures/ are not current. {audit.advice(config)}"
     for line in report.lines(findings):
         print(line)
-    if comparison.strangers:
-        print(f"Not made by mlfigs, so not checked: {listed(comparison.strangers)}")
-    if comparison.foreign:
-        print(f"Of other configs, so not checked: {listed(comparison.foreign)}")
+    if audit.strangers:
+        print(f"Not made by mlfigs, so not checked: {listed(audit.strangers)}")
+    if audit.foreign:
+        print(f"Of other configs, so not checked: {listed(audit.foreign)}")
     print(verdict)
     if summary := os.environ.get("GITHUB_STEP_SUMMARY"):
         with Path(summary).open("a", encoding="utf-8") as file:

@@ -27,7 +27,7 @@ class Finding:
         return f"{self.state}: {self.path}" + (f" ({self.change.what})" if self.change else "")
 
 
-class Comparison:
+class Audit:
     """The manifest only words a finding, as stale or as edited; it never makes a file pass."""
 
     def __init__(self, folder: Path, plan: Plan, store: Store) -> None:

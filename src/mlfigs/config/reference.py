@@ -6,6 +6,7 @@ from typing import Any
 
 from mlfigs import limits
 from mlfigs.config.schema import schema
+from mlfigs.kinds import KINDS
 
 _INTRODUCTION = """\
 # Config reference
@@ -17,28 +18,10 @@ the config file. [Writing configs and data files](inputs.md) covers text, maths,
 CSV files.
 """
 
-_HEADINGS = {
-    "Style": "`style`",
-    "Budget": "`limits`",
-    "Classification": "`classification.NAME`",
-    "Blobs": "`data`, kind `blobs`",
-    "Rings": "`data`, kind `rings`",
-    "Moons": "`data`, kind `moons`",
-    "Xor": "`data`, kind `xor`",
-    "Spirals": "`data`, kind `spirals`",
-    "LabelledCsv": "`data`, kind `csv`",
-    "LabelledBundle": "`data`, bundled",
-    "Model": "`model`",
-    "Start": "`model.init`",
-    "Training": "`train`",
-    "TrainingAnimation": "`animation`",
-    "Comparison": "`comparisons.NAME`",
-    "BiasVariance": "`bias_variance.NAME`",
-    "Truth": "Bias-variance `data`, generated",
-    "ResampledCsv": "Bias-variance `data`, kind `csv`",
-    "ResampledBundle": "Bias-variance `data`, bundled",
-    "Sweep": "`sweep`",
-    "ResamplingAnimation": "Bias-variance `animation`",
+_HEADINGS = {"Style": "`style`", "Budget": "`limits`"} | {
+    section.__name__: heading
+    for kind in KINDS.values()
+    for section, heading in kind.settings.HEADINGS.items()
 }
 
 

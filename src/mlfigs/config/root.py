@@ -1,23 +1,18 @@
 """The whole config, and the checks that span its figures."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field, create_model
 
 from mlfigs import limits
-from mlfigs.config.bias_variance import BiasVariance
-from mlfigs.config.classification import Classification, Comparison
-from mlfigs.config.fields import Flag, Name, Number, Section
-from mlfigs.config.style import Style
-from mlfigs.errors import InputError, Key, suggestion
+from mlfigs.errors import InputError, Key
+from mlfigs.kinds import KINDS
+from mlfigs.settings.fields import Flag, Name, Number, Section, as_text
+from mlfigs.settings.figure import Figure, Figures
+from mlfigs.settings.style import Style
 
-SECTIONS = ("classification", "comparisons", "bias_variance")
-Figure = Classification | Comparison | BiasVariance
-
-_OF_THE_DATA = {"xlabel", "ylabel", "class_names", "colors", "xlim", "ylim", "font"}
 _RESERVED = r"index\.html|manifest\.json|(con|prn|aux|nul|com\d|lpt\d)(\..*)?"
 
 
@@ -52,80 +47,65 @@ class Budget(Section):
     """For one job, with its workers."""
 
 
-class Config(Section):
+class _Defaults(Section):
+    style: Style = Field(default_factory=Style)
+
+
+def _section(figure: Any) -> tuple[Any, Any]:
+    return Annotated[dict[FigureName, figure], MayBeEmpty], Field(
+        {}, description="Figures by name."
+    )
+
+
+_sections: dict[str, Any] = {key: _section(kind.settings.FIGURE) for key, kind in KINDS.items()}
+_Sections: Any = create_model("_Sections", __base__=_Defaults, **_sections)
+
+
+class Config(_Sections):  # type: ignore[misc]
     """Every section may be left out. Top-level keys that start with `x-` can hold anchors."""
 
-    style: Style = Field(default_factory=Style)
-    classification: Annotated[dict[FigureName, Classification], MayBeEmpty] = {}
-    """Figures by name."""
-    comparisons: Annotated[dict[FigureName, Comparison], MayBeEmpty] = {}
-    """Figures by name."""
-    bias_variance: Annotated[dict[FigureName, BiasVariance], MayBeEmpty] = {}
-    """Figures by name."""
     gallery: Flag = True
     """Whether to write `figures/index.html`, and the `.frames.js` files that its player loads."""
     limits: Budget = Field(default_factory=Budget)
 
-    def figures(self) -> Iterator[tuple[str, str, Figure]]:
+    @property
+    def figures(self) -> Figures:
+        return {name: figure for _, name, figure in self.by_section()}
+
+    def by_section(self) -> Iterator[tuple[str, str, Figure]]:
         """Each figure after its section and its name."""
-        for section in SECTIONS:
+        for section in KINDS:
             for name, figure in getattr(self, section).items():
                 yield section, name, figure
-
-    def style_of(self, figure: Figure) -> Style:
-        """A figure's style over the top-level one. Comparisons label data as their first run."""
-        style = self.style
-        if isinstance(figure, Comparison):
-            style = self.classification[figure.of[0]].style.over(style, only=_OF_THE_DATA)
-        return figure.style.over(style)
-
-    def steps(self, figure: Figure) -> int:
-        """How many states a figure's animation chooses its frames from."""
-        if isinstance(figure, Comparison):
-            return max(self.steps(self.classification[name]) for name in figure.of)
-        if isinstance(figure, Classification):
-            return figure.train.iterations + 1
-        return figure.data.n_repeat
 
 
 def naming_faults(data: dict[str, Any]) -> Iterator[tuple[Key, str]]:
     """Clashing and dangling names. Takes unvalidated data, to be reported with other faults."""
     sections: dict[str, Any] = {
-        key: data[key] if isinstance(data.get(key), dict) else {} for key in SECTIONS
+        key: data[key] if isinstance(data.get(key), dict) else {} for key in KINDS
     }
     seen: dict[str, str] = {}
     for section, figures in sections.items():
         for name in figures:
-            if (folded := _folded(name)) in seen:
+            if (folded := as_text(name).casefold()) in seen:
                 yield (section, name), f"would share a folder with {seen[folded]}; rename one"
             seen.setdefault(folded, f"{section}.{name}")
     if len(seen) > limits.FIGURES:
         yield (), f"{len(seen):,} figures are over the limit of {limits.FIGURES}"
-    runs = [_composed(name) for name in sections["classification"]]
-    for name, comparison in sections["comparisons"].items():
-        of = comparison.get("of") if isinstance(comparison, dict) else None
-        for at, run in enumerate(of if isinstance(of, list) else []):
-            if _composed(str(run)) not in runs:
-                hint = suggestion(str(run), runs)
-                yield (
-                    ("comparisons", name, "of", at),
-                    f"no classification figure has this name; {hint}",
-                )
+    names = {section: list(map(as_text, figures)) for section, figures in sections.items()}
+    for section, figures in sections.items():
+        for name, written in figures.items():
+            for key, message in KINDS[section].settings.FIGURE.dangling(written, names):
+                yield (section, name, *key), message
 
 
 def size_faults(config: Config) -> Iterator[tuple[Key, str]]:
     """Animations that are too large, which depends on the style and the runs that they inherit."""
-    for section, name, figure in config.figures():
+    figures = config.figures
+    for section, name, figure in config.by_section():
         try:
             if figure.animation:
-                figure.animation.check_size(config.steps(figure), config.style_of(figure))
+                style = figure.full_style(config.style, figures)
+                figure.animation.check_size(figure.step_count(figures), style)
         except InputError as error:
             yield (section, name, *error.key), error.message
-
-
-def _composed(name: str) -> str:
-    return unicodedata.normalize("NFC", name).strip()
-
-
-def _folded(name: str) -> str:
-    return _composed(name).casefold()

@@ -6,9 +6,9 @@ import json
 from itertools import pairwise
 from typing import Any
 
-from mlfigs.config import catalogue
-from mlfigs.config.fields import Section
 from mlfigs.config.root import Config
+from mlfigs.settings import catalogue
+from mlfigs.settings.fields import Section
 
 
 def schema() -> dict[str, Any]:
@@ -21,8 +21,6 @@ def schema() -> dict[str, Any]:
             for key, text in _field_descriptions(ancestor).items():
                 entry["properties"][key]["description"] = text
     found["patternProperties"] = {"^x-": {}}
-    models = found["$defs"]["BiasVariance"]["properties"]["models"]
-    models["additionalProperties"]["properties"] = {"class": {"examples": list(catalogue.known())}}
     return {"$schema": "https://json-schema.org/draft/2020-12/schema"} | found
 
 
@@ -36,6 +34,8 @@ def _descendants(base: type[Section]) -> list[type[Section]]:
 
 def _field_descriptions(section: type) -> dict[str, str]:
     """The strings under the fields. pydantic can read these too, but does it in every process."""
+    if section.__name__.startswith("_"):  # Made at run time, with its descriptions.
+        return {}
     (definition,) = ast.parse(inspect.getsource(section)).body
     return {
         ast.unparse(field.target): ast.literal_eval(below.value)
@@ -50,6 +50,8 @@ def _for_editors(node: Any) -> Any:
         return [_for_editors(item) for item in node]
     if not isinstance(node, dict):
         return node
+    if node.get("x-accepts") == "an estimator":
+        node = node | {"properties": {"class": {"examples": list(catalogue.known())}}}
     return {
         "anyOf" if key == "oneOf" else key: _for_editors(value)
         for key, value in node.items()

@@ -3,8 +3,6 @@
 from pathlib import Path
 from typing import NamedTuple
 
-import chardet
-
 from mlfigs import limits
 from mlfigs.errors import InputError
 
@@ -42,6 +40,8 @@ def decode(content: bytes, encoding: str | None = None) -> Decoded:
 
 def _encodings_that_fit(content: bytes) -> list[str]:
     """The likeliest first."""
+    import chardet  # Most jobs read no text, and this takes a while.
+
     results = chardet.detect_all(
         content,
         ignore_threshold=True,

@@ -2,21 +2,20 @@
 
 import json
 from collections.abc import Callable, Iterator
-from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
-from mlfigs.presentation import variant_suffix
+from mlfigs.kinds import KINDS
+from mlfigs.look import variant_suffix
 from mlfigs.publishing import gallery, manifest
 from mlfigs.publishing.gallery import Card
 from mlfigs.publishing.manifest import Manifest, as_json
-from mlfigs.publishing.metrics import facts, metrics
+from mlfigs.publishing.metrics import metrics
 from mlfigs.publishing.ownership import Ownership
 from mlfigs.publishing.prose import describe
 from mlfigs.publishing.snippet import snippet
 from mlfigs.workflow.digests import sha256
 from mlfigs.workflow.plan import Plan, PlannedFigure
-from mlfigs.workflow.store import MASTER_GIF, PUBLIC, Store
+from mlfigs.workflow.store import PUBLIC, Store
 
 METRICS = "metrics.json"
 
@@ -84,20 +83,20 @@ class Contents:
             result = self._store.path(key)
             for file in sorted((result / PUBLIC).glob("[!.]*")):
                 yield file.name, file.read_bytes()
-            if self._plan.gallery and (stem := facts(self._store, key).get("animation")):
-                gif = next(
-                    filter(Path.exists, [result / PUBLIC / f"{stem}.gif", result / MASTER_GIF])
-                )
-                yield stem + gallery.FRAMES_SUFFIX, gallery.frames_script(gif.read_bytes())
+            if self._plan.gallery:
+                for stem in self._store.facts(key).frames:
+                    gif = self._store.file(key, f"{stem}.gif").read_bytes()
+                    yield stem + gallery.FRAMES_SUFFIX, gallery.frames_script(gif)
         yield METRICS, as_json(metrics(figure, self._store))
 
     def _keep(self, name: str, cards: list[Card]) -> None:
         self.manifest.figures[name] = entry = self._earlier.figures[name]
         self.manifest.files.update(self._earlier.files_of(name))
         # A figure that was damaged since is left out of the gallery until it is built again.
-        with suppress(OSError, ValueError, LookupError, TypeError, AttributeError):
-            numbers = json.loads((self._folder / name / METRICS).read_bytes())
-            cards.append(self._card(name, entry, numbers))
+        path = f"{name}/{METRICS}"
+        content = (self._folder / path).read_bytes() if (self._folder / path).is_file() else b""
+        if self._earlier.vouches_for(path, content) and entry["kind"] in KINDS:
+            cards.append(self._card(name, entry, json.loads(content)))
 
     def _card(self, name: str, entry: dict[str, Any], numbers: dict[str, Any]) -> Card:
         settings, style = entry["settings"], entry["settings"]["style"]

@@ -5,7 +5,8 @@ import json
 from dataclasses import dataclass
 from typing import Any
 
-from mlfigs.presentation import variant_suffix
+from mlfigs.locales import phrases
+from mlfigs.look import variant_suffix
 from mlfigs.publishing.pages import render_page
 from mlfigs.publishing.prose import Prose
 from mlfigs.publishing.snippet import FORMATS
@@ -54,7 +55,8 @@ def gallery(cards: list[Card]) -> bytes:
         key: list(dict.fromkeys(value for card in cards for value in card.settings["style"][key]))
         for key in ("languages", "themes")
     }
-    return render_page("gallery.html", cards=cards, **choices)
+    own_names = {language: phrases(language)["language"] for language in choices["languages"]}
+    return render_page("gallery.html", cards=cards, own_names=own_names, **choices)
 
 
 def frames_script(gif: bytes) -> bytes:

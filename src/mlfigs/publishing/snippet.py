@@ -4,8 +4,9 @@ import re
 from collections.abc import Collection
 from urllib.parse import quote
 
-from mlfigs.presentation import variant_suffix
-from mlfigs.publishing.prose import Prose, Table
+from mlfigs.kinds.narration import Grid
+from mlfigs.look import variant_suffix
+from mlfigs.publishing.prose import Prose
 from mlfigs.words import split_maths
 
 # Best first: what the most platforms show in place.
@@ -16,11 +17,11 @@ _ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
 def snippet(
     name: str, prose: Prose, files: Collection[str], language: str, theme: str, url_prefix: str
 ) -> str:
-    folder = quote(url_prefix.rstrip("/") + "/" * bool(url_prefix), safe="/:%@") + quote(name)
+    folder = quote(f"{url_prefix.rstrip('/')}/" if url_prefix else "", safe="/:%@") + quote(name)
     blocks = []
     for picture, alt in prose.alts.items():
         stem = picture + variant_suffix(language, theme)
-        for format_ in [format_ for format_ in FORMATS if f"{stem}.{format_}" in files][:1]:
+        if format_ := next((one for one in FORMATS if f"{stem}.{one}" in files), None):
             mark = "" if format_ in ("mp4", "pdf") else "!"
             blocks.append(f"{mark}[{_escaped(alt, keep_maths=False)}]({folder}/{stem}.{format_})")
     # A caption that starts like a list item or a rule must stay a paragraph.
@@ -28,7 +29,7 @@ def snippet(
     return "\n\n".join([*blocks, *map(_table, prose.tables), *map(_escaped, prose.notes)]) + "\n"
 
 
-def _table(table: Table) -> str:
+def _table(table: Grid) -> str:
     header, *rows = ("| " + " | ".join(map(_escaped, row)) + " |" for row in table)
     return "\n".join([header, "|---|" + "--:|" * (len(table[0]) - 1), *rows])
 

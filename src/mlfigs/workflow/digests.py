@@ -23,7 +23,10 @@ def digest(*parts: Any) -> str:
 
 @cache
 def code_digest() -> str:
-    files = [*sorted(PACKAGE.rglob("*.py")), *sorted((WORKFLOW / "scripts").glob("*.py"))]
+    files = [
+        *sorted(file for pattern in ("*.py", "*.toml") for file in PACKAGE.rglob(pattern)),
+        *sorted((WORKFLOW / "scripts").glob("*.py")),
+    ]
     return sha256(b"\0".join(file.read_bytes() for file in files))
 
 

@@ -1,86 +1,101 @@
-"""What a script sees of its job: settings, inputs, and a folder to write to."""
+"""Running one job: its step is called with what its parameters ask for, and its outputs stored."""
 
 import json
-import shutil
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, get_args, get_origin, get_type_hints
 
 from mlfigs import records
 from mlfigs.errors import InputError
 from mlfigs.inputs.files import read_bytes
+from mlfigs.kinds import KINDS
+from mlfigs.outputs import Facts, Fitting, Output, Progress, Record
 from mlfigs.workflow.digests import sha256
-from mlfigs.workflow.plan import Job
+from mlfigs.workflow.plan import Job, Plan, errors_located
 from mlfigs.workflow.store import FACTS, PUBLIC, Store
-from mlfigs.workflow.supervisor import Fitting
 
-Record = TypeVar("Record")
 _SECONDS_BETWEEN_REPORTS = 5
 
 
-class RunningJob:
-    def __init__(
-        self,
-        job: Job,
-        store: Store,
-        config_folder: Path,
-        folder: Path,
-        threads: int,
-        fitting: Fitting,
-    ) -> None:
-        self.settings, self.origins = job.settings, job.origins
-        self.folder, self.threads, self.fitting = folder, threads, fitting
-        self._job, self._store, self._config_folder = job, store, config_folder
-        self._reported = time.monotonic()
-
-    def source_path(self, role: str) -> Path | None:
-        """One of the user's files, if the job has one in this role."""
-        if role not in self._job.sources:
-            return None
-        self.source(role)
-        return self._config_folder / self._job.sources[role]["path"]
-
-    def source(self, role: str) -> bytes:
-        source = self._job.sources[role]
-        content = read_bytes(self._config_folder / source["path"], "DATA_BYTES")
-        if sha256(content) != source["sha256"]:
-            raise InputError(f"{source['path']} changed while the build ran; build again")
-        return content
-
-    def load_all(self, kind: type[Record], role: str, tag: object = None) -> list[Record]:
-        """The record of this kind and tag from each input in a role that has one."""
-        files = (self._store.path(key) / _name(kind, tag) for key in self._job.inputs.get(role, []))
-        return [records.load(kind, file) for file in files if file.exists()]
-
-    def load(self, kind: type[Record], role: str, tag: object = None) -> Record:
-        return self.load_all(kind, role, tag)[0]
-
-    def save(self, record: object, tag: object = None) -> None:
-        records.save(record, self.folder / _name(type(record), tag))
-
-    def reuse(self, kind: type[Record], tag: object) -> Record | None:
-        """Take over a record that an earlier job of this step saved under the same tag."""
-        earlier = self._store.earlier(self._job.step, _name(kind, tag))
-        return records.load(kind, Path(shutil.copy(earlier, self.folder))) if earlier else None
-
-    def public(self, name: str) -> Path:
-        """Where to write a file that goes to the figure's folder under this name."""
-        return self.folder / PUBLIC / name
-
-    def publish_lines(self, name: str, lines: Iterable[str]) -> None:
-        with self.public(name).open("w", encoding="utf-8", newline="") as file:
-            file.writelines(lines)
-
-    def tell(self, **facts: Any) -> None:
-        """Leave numbers and notes for metrics.json and the build's summary."""
-        (self.folder / FACTS).write_text(json.dumps(facts))
-
-    def progress(self, share: float) -> None:
-        if time.monotonic() - self._reported > _SECONDS_BETWEEN_REPORTS:
-            self._reported = time.monotonic()
-            print(f"{self._job.figure[1]}: {self._job.step} {share:.0%}", flush=True)
+def run_job(
+    plan: Plan, store: Store, job: Job, threads: int = 1, fitting: Fitting = lambda key: None
+) -> None:
+    step = getattr(KINDS[job.figure[0]].module(job.module), job.step)
+    hints = get_type_hints(step, include_extras=True)
+    offered = {"threads": threads, "fitting": fitting, "progress": _reporter(job)}
+    with errors_located(plan, job), store.writing(job.key) as folder:
+        arguments = {name: value for name, value in offered.items() if name in hints}
+        for name, value in job.settings.items():
+            arguments[name] = records.typed(hints[name], value)
+        for name, keys in job.inputs.items():
+            arguments[name] = _loaded(hints[name], [store.path(key) for key in keys])
+        for name, source in job.sources.items():
+            arguments[name] = _source(hints[name], Path(plan.config_folder), source)
+        if "origins" in hints:
+            arguments["origins"] = {name: tuple(key) for name, key in job.origins.items()}
+        if "earlier" in hints:
+            arguments["earlier"] = _loaded(hints["earlier"], store.finished(job.step))
+        for output in step(**arguments):
+            _save(output, folder)
 
 
-def _name(kind: type, tag: object) -> str:
-    return f"{kind.__name__}{'' if tag is None else f'-{tag}'}.npz"
+class Shelf(Mapping[str, Any]):
+    """The records of one type in some jobs' folders, by tag. Each is read when it is asked for."""
+
+    def __init__(self, kind: type, folders: Iterable[Path]) -> None:
+        self._kind = kind
+        files = (file for folder in folders for file in folder.glob(f"{kind.__name__}-*.npz"))
+        self._files = {file.stem.partition("-")[2]: file for file in files}
+
+    def __getitem__(self, tag: str) -> Any:
+        return records.load(self._kind, self._files[tag])
+
+    def __contains__(self, tag: object) -> bool:
+        return tag in self._files
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._files)
+
+    def __len__(self) -> int:
+        return len(self._files)
+
+
+def _loaded(hint: Any, folders: list[Path]) -> Any:
+    """A record, one from each folder for a list, or all of them by tag for a mapping."""
+    origin, parts = get_origin(hint), get_args(hint)
+    if origin is Mapping:
+        return Shelf(parts[1], folders)
+    if origin is list:
+        return [_loaded(parts[0], [folder]) for folder in folders]
+    return next(shelf[""] for kind in parts or [hint] if "" in (shelf := Shelf(kind, folders)))
+
+
+def _source(hint: Any, folder: Path, source: dict[str, str]) -> bytes | Path:
+    content = read_bytes(folder / source["path"], "DATA_BYTES")
+    if sha256(content) != source["sha256"]:
+        raise InputError(f"{source['path']} changed while the build ran; build again")
+    return content if hint is bytes else folder / source["path"]
+
+
+def _save(output: Output, folder: Path) -> None:
+    if isinstance(output, Record):
+        records.save(output.value, folder / f"{type(output.value).__name__}-{output.tag}.npz")
+    elif isinstance(output, Facts):
+        (folder / FACTS).write_text(json.dumps(vars(output)))
+    else:
+        content = output.content
+        with ((folder / PUBLIC if output.is_public else folder) / output.name).open("wb") as file:
+            file.writelines([content] if isinstance(content, bytes) else map(str.encode, content))
+
+
+def _reporter(job: Job) -> Progress:
+    reported = time.monotonic()
+
+    def report(share: float) -> None:
+        nonlocal reported
+        if time.monotonic() - reported > _SECONDS_BETWEEN_REPORTS:
+            reported = time.monotonic()
+            print(f"{job.figure[1]}: {job.step} {share:.0%}", flush=True)
+
+    return report

@@ -1,21 +1,26 @@
 """The jobs that a config calls for, as plain data that every process of a build can read."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
+
+from mlfigs.errors import InputError, Key, located
 
 
 @dataclass(frozen=True)
 class Job:
     step: str
     digest: str
+    module: str  # Of its kind, which has the step's function
     settings: dict[str, Any]
     inputs: dict[str, list[str]]  # Keys of other jobs, by the part they play
     sources: dict[str, dict[str, str]]  # The user's files that it reads: path and sha256
     # What follows changes no result, and is left out of the digest.
     figure: list[str]  # Section and name of the first figure that needed it
-    origins: dict[str, list[str | int]] = field(default_factory=dict)  # Config keys, by fit
+    origins: dict[str, Key] = field(default_factory=dict)  # Config keys, by fit
     threads: int = 1
     mem_mb: int = 500
 
@@ -50,9 +55,12 @@ class Plan:
     def needed(self) -> list[str]:
         """The jobs behind the selected figures."""
         keys = [key for name in self.selected for key in self.figures[name].jobs]
-        for key in keys:
-            keys += [k for group in self.jobs[key].inputs.values() for k in group]
-        return list(dict.fromkeys(keys))
+        found: dict[str, None] = {}
+        while keys:
+            found |= dict.fromkeys(keys)
+            groups = (group for key in keys for group in self.jobs[key].inputs.values())
+            keys = [key for group in groups for key in group if key not in found]
+        return list(found)
 
     def as_json(self) -> bytes:
         return json.dumps(self, default=vars).encode()
@@ -63,3 +71,11 @@ class Plan:
         data["jobs"] = {key: Job(**job) for key, job in data["jobs"].items()}
         data["figures"] = {name: PlannedFigure(**one) for name, one in data["figures"].items()}
         return cls(**data)
+
+
+@contextmanager
+def errors_located(plan: Plan, job: Job) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(located(error.message, (*job.figure, *error.key), plan.places)) from None

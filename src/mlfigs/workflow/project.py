@@ -2,12 +2,14 @@
 
 import shlex
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from functools import cached_property
 from typing import Any, NoReturn
 
 from filelock import FileLock, Timeout
 
+from mlfigs import WORKFLOW
 from mlfigs.errors import EXIT_BAD_INPUT, PREFIX, InputError
 from mlfigs.workflow.plan import Job, Plan
 from mlfigs.workflow.request import request_from
@@ -20,7 +22,9 @@ _locks: list[Any] = []
 
 class Project:
     def __init__(self, workflow: Any, config: Mapping[str, Any]) -> None:
-        try:
+        """Reads, and changes nothing."""
+        self._workflow, self._has_begun = workflow, False
+        with _stopping_on_errors():
             request = request_from(workflow, config)
             self.store = Store.beside(request.home)
             if set("{}<") & set(str(request.home)):
@@ -28,17 +32,8 @@ class Project:
                     f"Snakemake would read {request.home} as a pattern; "
                     "start it in that folder, or use `mlfigs build --config`"
                 )
-            if not workflow.is_main_process:
-                # A cluster job follows the plan that it was submitted under.
-                self._plan = Plan.read(self.store.plan)
-                return
-            self._plan = request.plan()
-            self._lock()
-            self.store.begin(self._plan.as_json())
-        except InputError as error:
-            _stop(error.report(), EXIT_BAD_INPUT)
-        except OSError as error:
-            _stop(f"{PREFIX}{error}", 1)
+            # A cluster job follows the plan that it was submitted under.
+            self._plan = request.plan() if workflow.is_main_process else Plan.read(self.store.plan)
 
     def result(self, step: str) -> str:
         return f"{self.store.path(step)}/{{digest}}"
@@ -50,20 +45,26 @@ class Project:
     def publish_log(self) -> str:
         return f"{self.store.logs}/publish.log"
 
-    @property
-    def runner(self) -> str:
-        """Not a param: to record those, Snakemake imports pandas wherever it is installed."""
-        words = [sys.executable, "-P", "-X", "utf8", "-m", "mlfigs.workflow.run"]
+    def script(self, name: str, arguments: str = "{log:q} {threads} {output:q}") -> str:
+        """A rule's command. It has no params: to record those, Snakemake would import pandas."""
+        words = [sys.executable, "-P", "-X", "utf8", str(WORKFLOW / "scripts" / name)]
         # With `exec`, the job's parent is Snakemake, and the job can tell when that has ended.
-        command = f"exec {shlex.join(words)} $PPID {shlex.quote(str(self.store.folder))}"
-        return command.replace("{", "{{").replace("}", "}}")
+        command = f"exec {shlex.join(words)} $PPID {shlex.quote(str(self.store.folder))} "
+        return command.replace("{", "{{").replace("}", "}}") + arguments
 
     def everything(self, wildcards: Any) -> list[str]:
+        self._begin()
         return [str(self.store.path(key)) for key in self._plan.needed()]
 
-    def inputs(self, wildcards: Any) -> list[str]:
-        groups = self._job(wildcards).inputs.values()
-        return [str(self.store.path(key)) for group in groups for key in group]
+    def start_of_build(self, wildcards: Any) -> list[str]:
+        self._begin()
+        return [str(self.store.started)] if self._has_begun else []
+
+    def input(self, role: str) -> Callable[[Any], list[str]]:
+        """The results that a job takes in this role: none, one, or one for each run."""
+        return lambda wildcards: [
+            str(self.store.path(key)) for key in self._job(wildcards).inputs.get(role, [])
+        ]
 
     def threads(self, wildcards: Any) -> int:
         return self._job(wildcards).threads
@@ -81,11 +82,25 @@ class Project:
             _stop("\n".join(reports), EXIT_BAD_INPUT)
 
     def _job(self, wildcards: Any) -> Job:
+        self._begin()
         return self._by_digest[wildcards.digest]
 
     @cached_property
     def _by_digest(self) -> dict[str, Job]:
         return {job.digest: job for job in self._plan.jobs.values()}
+
+    def _begin(self) -> None:
+        """Take the folder and ready the store, once Snakemake sets out to really run jobs.
+
+        `onstart` would be too late to discard damaged results, and modules do not get one.
+        """
+        workflow = self._workflow
+        is_running = workflow.executor_plugin and not workflow.dryrun and workflow.is_main_process
+        if is_running and not self._has_begun:
+            with _stopping_on_errors():
+                self._lock()
+                self.store.begin(self._plan.as_json())
+            self._has_begun = True
 
     def _lock(self) -> None:
         self.store.create()
@@ -97,6 +112,16 @@ class Project:
                 f"{PREFIX}another build is running in this folder; wait for it to end", _EXIT_BUSY
             )
         _locks.append(lock)
+
+
+@contextmanager
+def _stopping_on_errors() -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        _stop(error.report(), EXIT_BAD_INPUT)
+    except OSError as error:
+        _stop(f"{PREFIX}{error}", 1)
 
 
 def _stop(report: str, status: int) -> NoReturn:

@@ -23,7 +23,7 @@ class Request:
     origin: str = "--config"  # Where the overrides were written
     only: list[str] = field(default_factory=list)
     force: bool = False
-    aside: bool = False  # Build in the working directory, not beside the config
+    build_here: bool = False  # Build in the working directory, not beside the config
 
     @property
     def config_folder(self) -> Path:
@@ -32,7 +32,7 @@ class Request:
     @property
     def home(self) -> Path:
         """The folder that holds figures/ and results/."""
-        return Path() if self.aside else self.config_folder
+        return Path() if self.build_here else self.config_folder
 
     def plan(self) -> Plan:
         loaded = load(self.files, self.overrides, self.origin)
@@ -65,7 +65,7 @@ def request_from(workflow: Any, config: Mapping[str, Any]) -> Request:
     options = _options(config)
     is_module = not workflow.modifier.is_main_snakefile()
     # A module gets either the including workflow's whole config, or a mapping of its own.
-    is_whole = not is_module or config is workflow.modifier.parent_modifier.globals["config"]
+    is_whole = not is_module or config == _whole_config(workflow)
     given = workflow.config_settings.config if is_whole else config
     overrides = {key: value for key, value in given.items() if key != "mlfigs"}
 
@@ -84,15 +84,30 @@ def request_from(workflow: Any, config: Mapping[str, Any]) -> Request:
         origin="--config" if is_whole else "the module's config",
         only=[str(name) for name in (only if isinstance(only, list) else [only])],
         force=str(options.get("force")).lower() == "true",
-        aside="aside" in options,
+        build_here="build_here" in options,
     )
+
+
+def _whole_config(workflow: Any) -> dict[str, Any]:
+    """What `config` is in the including workflow."""
+    from snakemake.common.configfile import load_configfile
+    from snakemake.utils import update_config
+
+    whole: dict[str, Any] = {}
+    for part in [
+        *map(load_configfile, workflow.configfiles),
+        workflow.config_settings.overwrite_config,
+    ]:
+        update_config(whole, part)
+    return whole
 
 
 def _options(config: Mapping[str, Any]) -> Mapping[str, Any]:
     options = config.get("mlfigs", {})
     if not isinstance(options, Mapping):
         raise InputError("`mlfigs` takes a mapping, such as {config: posts/config.yaml}")
-    for option in options.keys() - {*_PUBLIC_OPTIONS, "aside"}:
+    if unknown := options.keys() - {*_PUBLIC_OPTIONS, "build_here"}:
+        option = min(unknown)
         raise InputError(f"mlfigs.{option}: unknown option; {suggestion(option, _PUBLIC_OPTIONS)}")
     return options
 

@@ -12,10 +12,11 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from mlfigs.outputs import Facts
+
 # In a job's folder: the files that go to figures/, and what publishing needs to know besides.
 PUBLIC = "public"
 FACTS = "facts.json"
-MASTER_GIF = "master.gif"
 _RECEIPT = "receipt.json"
 
 
@@ -74,9 +75,17 @@ class Store:
                 if not _is_intact(self.path(key)):
                     raise
 
-    def earlier(self, step: str, name: str) -> Path | None:
-        """A file of this name from any finished job of a step."""
-        return next(self._jobs.glob(f"{step}/*/{name}"), None)
+    def finished(self, step: str) -> list[Path]:
+        return list(self._jobs.glob(f"{step}/*"))
+
+    def facts(self, key: str) -> Facts:
+        file = self.path(key) / FACTS
+        return Facts(**json.loads(file.read_bytes())) if file.exists() else Facts()
+
+    def file(self, key: str, name: str) -> Path:
+        """One that a job wrote, for the figure's folder or not."""
+        public = self.path(key) / PUBLIC / name
+        return public if public.exists() else self.path(key) / name
 
     def keep_only(self, config: str, own_keys: Collection[str], configs: Collection[str]) -> None:
         """Remove what neither this config nor, at their last builds, the other configs needed."""

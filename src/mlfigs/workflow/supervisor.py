@@ -14,9 +14,9 @@ from multiprocessing.connection import Connection, Pipe
 from pathlib import Path
 
 from mlfigs.errors import InputError, Key
+from mlfigs.outputs import Fitting
 from mlfigs.processes import die_with_parent, signal_descendants
 
-Fitting = Callable[[Key], None]  # Told the config key of each fit as it starts
 _SECONDS_BETWEEN_LOOKS = 0.1
 
 

@@ -1,1 +1,0 @@
-"""From settings to resampled fits and the decomposition of their error."""

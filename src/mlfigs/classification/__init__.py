@@ -1,1 +1,0 @@
-"""From settings to a dataset and the trajectory of its training."""

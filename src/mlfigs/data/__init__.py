@@ -1,0 +1,1 @@
+"""Datasets: generated, or taken from a table."""

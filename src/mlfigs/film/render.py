@@ -1,0 +1,105 @@
+"""An animation in each of its formats, within its size budget."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from io import BytesIO
+
+from mlfigs.errors import InputError
+from mlfigs.film.gif import write_gif
+from mlfigs.film.painters import staged
+from mlfigs.film.stage import Stage, Update
+from mlfigs.film.transcode import TRANSCODERS
+from mlfigs.look import Look
+from mlfigs.outputs import Progress
+from mlfigs.scene.picture import Picture
+from mlfigs.scene.text import Typesetter
+from mlfigs.timing import Timing, choose_steps, durations, frame_count
+
+_AUTO_MAX_MB = 3.0
+# A budget thins frames down to the first of these, then narrows the picture, then thins again.
+_FLUENT_FRAMES, _FEWEST_FRAMES = 20, 8
+_NARROWEST = 480
+
+
+@dataclass(frozen=True)
+class Film:
+    files: dict[str, bytes]  # By format. The GIF is the master copy, and is always there.
+    steps: list[int]
+    size: tuple[int, int]
+    notes: list[str]
+
+
+def render(
+    picture: Picture,
+    look: Look,
+    type_: Typesetter,
+    timing: Timing,
+    name: str,
+    progress: Progress = lambda share: None,
+) -> Film:
+    """`name` is what messages call it."""
+    is_auto = timing.frames == "auto"
+    max_mb = timing.max_mb or (_AUTO_MAX_MB if is_auto else math.inf)
+    count = wanted = frame_count(timing.frames, picture.steps)
+    width = look.width
+    while True:
+        chosen = choose_steps(count, picture.steps)
+        with type_.fonts.in_use():
+            stage = staged(picture, replace(look, width=width), type_, chosen)
+            files = _encoded(stage, chosen, timing, max_mb, progress)
+        largest = max(files.keys() & timing.formats, key=lambda format_: len(files[format_]))
+        if (megabytes := len(files[largest]) / 1e6) <= max_mb:
+            break
+        # Aim a little low: the first frame, and the early ones that stay, are the largest.
+        room = 0.93 * max_mb / megabytes
+        if is_auto and count > _FLUENT_FRAMES:
+            count = max(int(count * room**1.2), _FLUENT_FRAMES)
+        elif is_auto and timing.may_shrink and width > _NARROWEST:
+            width = max(int(width * room**0.8) // 20 * 20, _NARROWEST)
+        elif is_auto and count > _FEWEST_FRAMES:
+            count = max(int(count * room), _FEWEST_FRAMES)
+        else:
+            fixes = [f"`max_mb: {math.ceil(megabytes * 100) / 100:g}`", "a smaller `width`"]
+            fixes += [] if is_auto else ["`frames: auto`"]
+            raise InputError(
+                f"{name}.{largest} takes {megabytes:.2f} MB with {count:,} frames at {width} "
+                f"pixels wide, over the budget of {max_mb:g} MB; "
+                f"it would fit with {' or '.join(fixes)}",
+                "animation",
+                "max_mb",
+            )
+
+    size = stage.sheet.width, stage.sheet.height
+    cuts, notes = [], []
+    if count < wanted:
+        cuts.append(f"from {wanted} to {count} frames")
+    if width < look.width:
+        cuts.append(f"from {look.width} to {width} pixels wide")
+    if cuts:
+        notes.append(f"{name} was reduced {' and '.join(cuts)} to fit {max_mb:g} MB")
+    if "mp4" in timing.formats and (size[0] % 2 or size[1] % 2):
+        notes.append(f"{name}.mp4 has an odd size, which Safari and X cannot play; make it even")
+    return Film(files, chosen, size, notes)
+
+
+def _encoded(
+    stage: Stage, steps: list[int], timing: Timing, max_mb: float, progress: Progress
+) -> dict[str, bytes]:
+    """Stops at the first format that is over the budget."""
+
+    def updates() -> Iterator[Update]:
+        for done, update in enumerate(stage.updates(steps)):
+            progress(done / len(steps))
+            yield update
+
+    lengths, gif = durations(len(steps), timing), BytesIO()
+    size = stage.sheet.width, stage.sheet.height
+    write_gif(gif, size, stage.palette.colours, updates(), lengths, timing.loop)
+    files = {"gif": gif.getvalue()}
+    for format_ in sorted(timing.formats):
+        if format_ != "gif":
+            files[format_] = TRANSCODERS[format_](files["gif"], lengths, timing)
+        if len(files[format_]) > 1e6 * max_mb:
+            break
+    return files

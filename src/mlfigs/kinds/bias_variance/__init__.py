@@ -1,0 +1,1 @@
+"""Models fitted to many training sets, and their error split into its terms."""

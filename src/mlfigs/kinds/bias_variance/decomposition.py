@@ -1,0 +1,94 @@
+"""A study's predictions reduced to its numbers and to what its pictures show."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from mlfigs.arrays import Floats
+from mlfigs.inputs.features import Feature
+from mlfigs.kinds.bias_variance.records import Decomposition, Fits, TestSet, TrainingSets
+from mlfigs.kinds.bias_variance.terms import decompose, running_moments
+
+_SHOWN_POINTS = {"feature": 1000, "target": 150, "difficulty": 1000}
+_SHOWN_TRAINING_POINTS = 200
+_BINS = 125
+
+
+def summarise(
+    test: TestSet, training: TrainingSets, models: Iterable[Fits], sweep: Iterable[Fits]
+) -> Decomposition:
+    """Models are taken one at a time, to keep memory flat."""
+    is_real, count = not len(test.targets), len(test.truth)
+    view = (
+        "difficulty" if test.classes else "feature" if len(test.curve) or not is_real else "target"
+    )
+    x = test.features[:, 0] if view == "feature" else test.truth
+    order = np.argsort(x, kind="stable")
+    shown = order[_spread(count, _SHOWN_POINTS[view])]
+    drawn_x, drawn_truth = x[shown], test.truth[shown]
+    if len(test.curve):
+        shown, (drawn_x, drawn_truth) = count + np.arange(len(test.curve)), test.curve.T
+    # Point by point the terms are too jagged to read, and on real data far more so.
+    bins = np.array_split(order, min(max(count // 6, 2), 20) if is_real else min(count, _BINS))
+
+    term_x = np.array([x[rows].mean() for rows in bins])
+    across = test.columns[0] if is_real and view == "feature" else Feature("x")
+    if across.categories:  # A level stretch across each one's strip
+        bins = [np.flatnonzero(x == category) for category in np.unique(x).repeat(2)]
+        term_x = (np.unique(x)[:, None] + [-0.5, 0.5]).ravel()
+
+    terms, fits, curves, running = [], [], [], []
+    for model in models:
+        predictions = model.predictions[:, :count]
+        entry, at_points = decompose(predictions, test)
+        terms.append(entry | _counts(model))
+        curves.append([[values[rows].mean() for rows in bins] for values in at_points.values()])
+        running.append(_running(predictions, test))
+        if view == "difficulty":
+            ranked = np.lexsort((at_points["bias"], at_points["error"]))
+            chosen = ranked[_spread(len(ranked), len(shown))]
+            fits.append(predictions[:, chosen] != test.truth[chosen])
+        else:
+            fits.append(model.predictions[:, shown])
+    terms += [decompose(one.predictions[:, :count], test)[0] | _counts(one) for one in sweep]
+
+    size = training.rows.shape[1]
+    rows = training.rows[:, _spread(size, _SHOWN_TRAINING_POINTS if view == "feature" else 0)]
+    values = np.concatenate(
+        [test.truth if is_real else drawn_truth, training.targets[rows].ravel()]
+    )
+    return Decomposition(
+        view=view,
+        is_real=is_real,
+        columns=test.columns,
+        terms=terms,
+        x=np.linspace(0, 100, len(shown)) if view == "difficulty" else drawn_x,
+        truth=drawn_truth,
+        span=[float(values.min()), float(values.max())],
+        fits=np.array(fits),
+        training=np.stack(
+            [across.spread(training.features[rows, 0]), training.targets[rows]], axis=-1
+        ),
+        training_size=size,
+        term_x=term_x,
+        term_curves=np.array(curves),
+        running=np.array(running),
+    )
+
+
+def _counts(fits: Fits) -> dict[str, int]:
+    return {"unconverged": fits.unconverged} | (
+        {"one_class": fits.one_class} if fits.one_class else {}
+    )
+
+
+def _running(predictions: Floats, test: TestSet) -> Floats:
+    """After each repeat: the variance of the fits so far, or for classes their error rate."""
+    if test.classes:
+        return running_moments(predictions != test.truth)[0].mean(axis=1)
+    return running_moments(predictions)[1].mean(axis=1)
+
+
+def _spread(count: int, most: int) -> list[int]:
+    """At most so many indices, evenly from the first to the last."""
+    return np.linspace(0, count - 1, min(count, most)).round().astype(int).tolist()

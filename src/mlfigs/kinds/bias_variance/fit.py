@@ -1,0 +1,147 @@
+"""One fit: kept apart from every other, seeded, and refused if it has diverged."""
+
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
+from typing import Any, NamedTuple
+
+import numpy as np
+from threadpoolctl import ThreadpoolController
+
+from mlfigs import limits
+from mlfigs.arrays import Floats
+from mlfigs.errors import InputError
+from mlfigs.models.estimators import build, ensemble_size, is_averaging, is_of_trees, seed_all
+from mlfigs.settings.estimators import Spec, final_step
+
+_SCALER = "put StandardScaler before it in a Pipeline, or lower its learning rate"
+# A fit whose training error is this many times that of predicting 0 has diverged.
+_DIVERGED = 100
+
+
+class Outcome(NamedTuple):
+    predictions: Floats  # (specs, points)
+    unconverged: list[bool]  # For each spec
+    one_class: bool = False  # Whether the training set's only class stands in for a fit
+
+
+def fit_family(
+    family: Sequence[Spec],
+    training: tuple[Floats, Floats],
+    queries: Floats,
+    seed: tuple[int, int] | None,
+    classes: Sequence[str] = (),
+) -> Outcome:
+    """Without a seed, fits draw from NumPy's global stream."""
+    features, targets = training
+    name = final_step(family[-1])[1]["class"]
+    if is_of_trees(family[-1]):
+        # Trees never split a gap below 1e-7, and a power of two changes nothing else for them.
+        spans = np.ptp(features, axis=0)
+        factors = np.where(spans < 1e-2, np.ldexp(1.0, -np.frexp(spans)[1]), 1.0)
+        features, queries = features * factors, queries * factors
+    try:
+        estimator = build(family[-1], classes)
+        if seed is not None:
+            seed_all(estimator, seed)
+        with warnings.catch_warnings(record=True, action="always") as caught, _one_thread():
+            found, unconverged = [], []
+            for stage in _predictions(estimator, family, (features, targets), queries, seed):
+                found.append(stage)
+                unconverged.append(any(_is_about_convergence(one) for one in caught))
+            predictions = np.array(found, dtype=np.float64).reshape(len(family), len(queries))
+            if not classes and name != "DummyRegressor":
+                _refuse_divergence(name, estimator, (features, targets), predictions)
+    except InputError:
+        raise
+    except Exception as error:  # Estimators raise all kinds, for unsuitable parameters or data.
+        if classes and (targets == targets[0]).all():
+            shape = len(family), len(queries)
+            return Outcome(np.full(shape, targets[0]), [False] * len(family), one_class=True)
+        raise InputError(_failure(name, error, targets, classes)) from None
+    return Outcome(predictions, unconverged)
+
+
+@contextmanager
+def global_stream(state: Any) -> Iterator[None]:
+    """NumPy's global stream at a state of ours, and afterwards as it was."""
+    before = np.random.get_state()
+    np.random.set_state(state)
+    try:
+        yield
+    finally:
+        np.random.set_state(before)
+
+
+def _predictions(
+    estimator: Any,
+    family: Sequence[Spec],
+    training: tuple[Floats, Floats],
+    queries: Floats,
+    seed: tuple[int, int] | None,
+) -> Iterator[Floats]:
+    """Estimators get copies, since some change their input in place, even when they predict."""
+
+    def fitted() -> Any:
+        if seed is not None:  # Some draw from the global stream, whatever their parameters.
+            np.random.seed(seed)
+        return estimator.fit(*map(np.copy, training))
+
+    prefix, _ = final_step(family[0])
+    sizes = [ensemble_size(spec) or 0 for spec in family]
+    if len(set(sizes)) == 1:
+        yield from [fitted().predict(queries.copy())] * len(family)
+    elif is_averaging(family[0]):
+        for size in sizes:
+            estimator.set_params(**{f"{prefix}warm_start": True, f"{prefix}n_estimators": size})
+            yield fitted().predict(queries.copy())
+    else:
+        wanted = {}
+        for size, latest in enumerate(fitted().staged_predict(queries.copy()), 1):
+            if size in sizes:
+                wanted[size] = latest.copy()
+        # A perfect fit ends boosting early, and the larger ensembles are then the last one.
+        yield from (wanted.get(size, latest) for size in sizes)
+
+
+def _refuse_divergence(
+    name: str, estimator: Any, training: tuple[Floats, Floats], predictions: Floats
+) -> None:
+    """Wild predictions may be honest overfitting, but not on the fit's own training points."""
+    features, targets = training
+    if not (np.abs(predictions) < float(limits.MAGNITUDE) ** 4).all():
+        raise InputError(f"{name} diverged: some predictions are not finite; {_SCALER}")
+    bound = _DIVERGED * np.mean(targets**2)
+    if 0 < bound < np.mean(predictions[-1] ** 2):
+        error = np.mean((np.ravel(estimator.predict(features.copy())) - targets) ** 2)
+        if error > bound:
+            raise InputError(
+                f"{name} diverged: its error on its own training set is {error:.2g}; {_SCALER}"
+            )
+
+
+def _failure(name: str, error: Exception, targets: Floats, classes: Sequence[str]) -> str:
+    reason = " ".join(str(error).split())[:400] or type(error).__name__
+    if "non-finite" in reason or "overflow" in reason:
+        return f"{name} diverged: its weights overflowed; {_SCALER}"
+    if classes and (sizes := np.bincount(targets.astype(int), minlength=len(classes))).min() < 5:
+        reason += (
+            f" (training sets are bootstrap samples, and this one drew {sizes.min()} rows "
+            f"of the class {classes[int(sizes.argmin())]})"
+        )
+    return f"{name} cannot be fitted: {reason}"
+
+
+def _is_about_convergence(warning: warnings.WarningMessage) -> bool:
+    return warning.category.__name__ == "ConvergenceWarning"
+
+
+def _one_thread() -> Any:
+    return _thread_pools().limit(limits=1)
+
+
+@cache
+def _thread_pools() -> ThreadpoolController:
+    """Found once, which is slow, and after scikit-learn has loaded them."""
+    return ThreadpoolController()

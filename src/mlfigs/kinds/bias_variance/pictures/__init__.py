@@ -1,0 +1,49 @@
+"""The pictures of a bias-variance figure."""
+
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from mlfigs.kinds.bias_variance.pictures.decomposition import fits_and_terms
+from mlfigs.kinds.bias_variance.pictures.resampling import resampling
+from mlfigs.kinds.bias_variance.pictures.sweep import sweep
+from mlfigs.kinds.bias_variance.pictures.terms import terms
+from mlfigs.kinds.bias_variance.records import Decomposition
+from mlfigs.kinds.bias_variance.requests import Swept
+from mlfigs.kinds.drawing import film_files, still_files
+from mlfigs.look import Look
+from mlfigs.outputs import Output, Progress
+from mlfigs.scene.picture import Picture
+from mlfigs.timing import Timing
+
+
+def draw_stills(
+    decomposition: Decomposition,
+    models: list[str],
+    swept: Swept | None,
+    look: Look,
+    formats: list[str],
+    font: Path | None = None,
+) -> Iterator[Output]:
+    study, names = decomposition, [look.name(model) for model in models]
+    pictures = {
+        "decomposition": Picture(partial(fits_and_terms, study=study, names=names), study.repeats),
+        "terms": Picture(partial(terms, study=study, names=names)),
+    }
+    if swept:
+        entries = study.terms[len(models) :]
+        pictures["sweep"] = Picture(partial(sweep, study=study, entries=entries, swept=swept))
+    return still_files(pictures, look, formats, font)
+
+
+def animate(
+    decomposition: Decomposition,
+    models: list[str],
+    look: Look,
+    timing: Timing,
+    progress: Progress,
+    font: Path | None = None,
+) -> Iterator[Output]:
+    study, names = decomposition, [look.name(model) for model in models]
+    picture = Picture(partial(resampling, study=study, names=names), study.repeats)
+    return film_files("resampling", picture, look, timing, font, progress)

@@ -1,0 +1,87 @@
+"""What there is to say about a bias-variance figure."""
+
+from collections.abc import Iterator
+
+from mlfigs.kinds.bias_variance.naming import TermFormat, shown_terms, summed_terms, term_word
+from mlfigs.kinds.narration import Description, Grid, Stored, each
+from mlfigs.look import Look
+from mlfigs.words import literal, number, sweep_value
+
+
+def metrics(settings: Stored, found: dict[str, Stored]) -> Stored:
+    models, terms = settings["models"], found[""]["terms"]
+    numbers: Stored = {"models": dict(zip(models, terms, strict=False))}
+    if settings["sweep"]:
+        swept = zip(settings["sweep"]["values"], terms[len(models) :], strict=True)
+        numbers["sweep"] = [{"value": value} | entry for value, entry in swept]
+    return numbers | {"rows_left_out": found[""]["rows_left_out"]}
+
+
+def describe(look: Look, settings: Stored, metrics: Stored) -> Description:
+    models = [(look.name(name), entry) for name, entry in metrics["models"].items()]
+    errors = {name: number(entry["error"]) for name, entry in metrics["models"].items()}
+    values = {
+        "models": look.say("comma").join(name for name, _ in models),
+        "errors": each(look, errors),
+    }
+    pictures = ["resampling", "decomposition", "terms"]
+    tables = [_terms_table(look, look.say("model"), models)]
+    if "sweep" in metrics:
+        swept = [(literal(sweep_value(entry["value"])), entry) for entry in metrics["sweep"]]
+        param, best = settings["sweep"]["param"], min(swept, key=lambda row: row[1]["error"])
+        values |= {"param": look.parameter(param), "value": best[0]}
+        pictures.append("sweep")
+        tables.append(_terms_table(look, look.parameter(param, capital=True), swept))
+    has_residual = any(look.say("residual") in table[0] for table in tables)
+    return Description(
+        caption=look.say("caption_bias_variance", **values),
+        alts={picture: look.say(f"alt_{picture}", **values) for picture in pictures},
+        tables=tables,
+        notes=look.say_those({"residual_note": has_residual}, repeats=settings["data"]["n_repeat"]),
+        rows_left_out=metrics.get("rows_left_out", 0),
+    )
+
+
+def summary(settings: Stored, metrics: Stored) -> Iterator[str]:
+    models, repeats = metrics["models"], settings["data"]["n_repeat"]
+    text = TermFormat(list(models.values())).text
+    for name, entry in models.items():
+        is_real = entry["noise"] is None
+        said = {
+            term: f"{text(entry[term])} ({Look().say(term_word(term, is_real)).lower()})"
+            for term in ["error", *shown_terms(entry), "residual"]
+        }
+        summed = [said.pop(term) for term in summed_terms(entry)]
+        summed += [said["residual"]] if entry["residual"] else []
+        beside = f"; {said['variance']}" if "variance" in said else ""
+        yield f"{name}: {said['error']} = {' + '.join(summed).replace('+ −', '− ')}{beside}"
+    swept = [
+        (f"{settings['sweep']['param']} = {sweep_value(entry['value'])}", entry)
+        for entry in metrics.get("sweep", [])
+    ]
+    for name, entry in [*models.items(), *swept]:
+        if entry["unconverged"]:
+            yield (
+                f"note: {entry['unconverged']:,} of {repeats:,} fits of {name} did not converge; "
+                "scale the features, or raise max_iter"
+            )
+        if "one_class" in entry:
+            yield (
+                f"note: {entry['one_class']:,} of {repeats:,} bootstrap samples drew one class "
+                f"only; there {name} predicts that class"
+            )
+
+
+def _terms_table(look: Look, heading: str, rows: list[tuple[str, Stored]]) -> Grid:
+    entries = [entry for _, entry in rows]
+    numbers, terms = TermFormat(entries), shown_terms(entries[0])
+    if any(abs(entry["residual"]) > 0.02 * entry["error"] for entry in entries):
+        terms.append("residual")  # Or a row would visibly fail to add up.
+    is_real = entries[0]["noise"] is None
+    return [
+        [heading, *(look.say(term_word(term, is_real)) for term in ["error", *terms])],
+        *(
+            [name, numbers.with_error(entry, "error"), *(numbers.text(entry[one]) for one in terms)]
+            for name, entry in rows
+        ),
+    ]

@@ -1,0 +1,238 @@
+"""Settings of bias-variance figures."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, ValidationError
+
+from mlfigs import limits
+from mlfigs.errors import InputError, suggestion
+from mlfigs.settings import catalogue
+from mlfigs.settings.estimators import (
+    Estimator,
+    Parameter,
+    Spec,
+    final_step,
+    imputes,
+    members,
+    parse_value,
+    role_of,
+    settable,
+    with_parameter,
+)
+from mlfigs.settings.fields import (
+    DataSection,
+    Keyword,
+    Name,
+    Number,
+    Section,
+    Seed,
+    Spread,
+    kind_defaults_to,
+    shown,
+)
+from mlfigs.settings.figure import Figure, Figures
+from mlfigs.settings.style import Playback, Style, check_names, switchable
+from mlfigs.settings.tables import CsvFile, Names
+
+Repeats = Annotated[int, Number(2, limits.REPEATS, whole=True)]
+Size = Annotated[int, Number(2, limits.POINTS, whole=True)]
+
+
+class Truth(DataSection):
+    """A known function of x, uniform on [−5, 5), with Gaussian noise."""
+
+    kind: Literal["two_bumps", "sine", "step"] = "two_bumps"
+    n_train: Size = 50
+    """Points in each training set."""
+    n_test: Size = 1000
+    """Points in the one test set."""
+    n_repeat: Repeats = 50
+    """The number of training sets, and of noisy targets at each test point."""
+    noise: Spread = 0.1
+    """The standard deviation of the noise."""
+
+    def check(self) -> None:
+        limits.enforce("RESAMPLED_VALUES", self.n_repeat * self.n_train, "n_train")
+        limits.enforce("RESAMPLED_VALUES", self.n_repeat * self.n_test, "n_test")
+
+
+class Resampled(DataSection):
+    n_repeat: Repeats = 200
+    """The number of bootstrap samples."""
+    test_fraction: Annotated[float, Number(0, 0.9, above=True)] = 0.3
+    """The share of rows that is held out."""
+
+
+class ResampledCsv(Resampled, CsvFile):
+    """Your own data: bootstrap samples, judged on a held-out split."""
+
+    features: Names
+    """Any number of columns."""
+    target: Name
+    """The column to predict: numbers, or labels with `loss: zero_one`."""
+
+    def check(self) -> None:
+        self.check_columns([*self.features, self.target])
+
+
+class ResampledBundle(Resampled):
+    """A table that comes with scikit-learn, resampled as a file is."""
+
+    kind: Literal["diabetes", "iris", "wine", "breast_cancer"]
+    features: Names | None = None
+    """Left out, all of them."""
+    target: Name | None = None
+    """Left out, the table's own."""
+
+
+StudyData = Annotated[
+    Truth | ResampledCsv | ResampledBundle,
+    Field(discriminator="kind"),
+    kind_defaults_to("two_bumps"),
+]
+
+
+class Sweep(Section):
+    """One model's terms as one setting varies, in `sweep.png`."""
+
+    model: Name | None = None
+    """A key of `models`. Left out, the first."""
+    param: Name
+    """A `set_params` name, such as `polynomialfeatures__degree`, or `n_train`."""
+    values: Annotated[list[Parameter], Field(min_length=2, max_length=limits.SWEEP_VALUES)]
+    """Numbers, words or `null`."""
+
+    def check(self) -> None:
+        for at, value in enumerate(self.values):
+            if repr(value) in map(repr, self.values[:at]):
+                raise InputError(f"{shown(value)} is given twice", "values", at)
+            if self.param == "n_train" and not (type(value) is int and value >= 2):
+                raise InputError(f"must be a whole number from 2, not {shown(value)}", "values", at)
+
+
+class ResamplingAnimation(Playback):
+    """`animation: false` leaves only the stills."""
+
+    fps: Annotated[float, Number(0.1, 50, why="a GIF cannot play faster")] = 5.0
+    """Frames a second."""
+
+
+def _usual_loss(earlier_keys: dict[str, Any]) -> Literal["squared", "zero_one"]:
+    data = earlier_keys.get("data")
+    has_labels = isinstance(data, ResampledBundle) and data.kind != "diabetes" and not data.target
+    return "zero_one" if has_labels else "squared"
+
+
+def _tree_and_bagging(earlier_keys: dict[str, Any]) -> dict[str, Spec]:
+    task = "Classifier" if earlier_keys.get("loss") == "zero_one" else "Regressor"
+    tree = {"class": f"DecisionTree{task}"}
+    return {"Tree": tree, "Bagging(Tree)": {"class": f"Bagging{task}", "estimator": tree}}
+
+
+class BiasVariance(Figure):
+    """Models fitted to many training sets, and their error split into its terms."""
+
+    seed: Seed = 0
+    """Decides the fits of this figure alone, and its data unless that has a seed."""
+    random_stream: Annotated[Literal["independent", "shared"], Keyword] = "independent"
+    """`shared` fits the models in turn from one stream, on one core, as the article did."""
+    data: StudyData = Field(default_factory=Truth)
+    loss: Annotated[Literal["squared", "zero_one"], Keyword] = Field(default_factory=_usual_loss)
+    """`zero_one` is for classifiers, on a table. Left out, `squared`, but for bundled labels."""
+    models: Annotated[dict[Name, Estimator], Field(min_length=1, max_length=6)] = Field(
+        default_factory=_tree_and_bagging
+    )
+    """By name: a scikit-learn `class` and its parameters. Left out, a tree and its bagging."""
+    sweep: Sweep | None = None
+    repeats_per_job: Annotated[int, Number(1, limits.REPEATS, whole=True)] = 250
+    """Training sets in one Snakemake job. Lower it to spread slow fits over a cluster."""
+    animation: Annotated[ResamplingAnimation | None, switchable(ResamplingAnimation)] = Field(
+        default_factory=ResamplingAnimation
+    )
+    style: Style = Field(default_factory=Style)
+
+    def step_count(self, figures: Figures) -> int:
+        return self.data.n_repeat
+
+    @property
+    def swept_model(self) -> str:
+        return (self.sweep and self.sweep.model) or next(iter(self.models))
+
+    @property
+    def swept_subject(self) -> str | None:
+        """The swept model's class, where its own name may tell one value of the swept setting."""
+        assert self.sweep
+        spec = self.models[self.swept_model]
+        owner, own_name = settable(spec).get(self.sweep.param, ({}, ""))
+        is_pinned = own_name in owner and (
+            len(self.models) > 1 or str(owner[own_name]) in self.swept_model
+        )
+        return final_step(spec)[1]["class"] if is_pinned else None
+
+    @property
+    def keeps_missing(self) -> bool:
+        """Models are compared on the same rows, so gaps stay only if every one fills them in."""
+        return all(map(imputes, [*self.models.values(), *(spec for spec, _ in self.swept())]))
+
+    def swept(self) -> list[tuple[Spec, int | None]]:
+        """For each sweep value, the estimator and the size of its training sets, if that varies."""
+        if self.sweep is None:
+            return []
+        base = self.models[self.swept_model]
+        if self.sweep.param == "n_train":
+            return [(base, size) for size in self.sweep.values]
+        try:
+            changed = [with_parameter(base, self.sweep.param, value) for value in self.sweep.values]
+            return [(parse_value(spec), None) for spec in changed]
+        except InputError as error:
+            raise InputError(error.message, "sweep", "param") from None
+        except ValidationError as error:
+            raise InputError(error.errors()[0]["msg"], "sweep", "values") from None
+
+    def check(self) -> None:
+        if self.loss == "zero_one" and isinstance(self.data, Truth):
+            message = f"zero_one needs labels from a table, but {self.data.kind} is a curve"
+            raise InputError(message, "loss")
+        for name, spec in self.models.items():
+            self._check_role(spec, "models", name)
+        if self.swept_model not in self.models:
+            hint = suggestion(self.swept_model, self.models)
+            raise InputError(f"no model has this name; {hint}", "sweep", "model")
+        check_names(self.style, list(self.models))
+        swept = self.swept()
+        sizes = sum(size or 0 for _, size in swept)
+        limits.enforce("SWEPT_POINTS", self.data.n_repeat * sizes, "sweep", "values")
+        for at, (spec, size) in enumerate(swept):
+            self._check_role(spec, "sweep", "values", at)
+            limits.enforce("RESAMPLED_VALUES", self.data.n_repeat * (size or 0), "sweep", "values")
+        specs = [*self.models.values(), *(spec for spec, _ in swept)]
+        if isinstance(self.data, Truth):  # A file's size is checked once it has been read.
+            limits.enforce(
+                "PREDICTIONS", self.data.n_repeat * self.data.n_test * len(specs), "data"
+            )
+        limits.enforce("FITS", self.data.n_repeat * sum(map(members, specs)), "data", "n_repeat")
+
+    def _check_role(self, spec: Spec, *key: str | int) -> None:
+        estimator, role = role_of(spec)
+        wrong, loss = (
+            ("classifier", "zero_one") if self.loss == "squared" else ("regressor", "squared")
+        )
+        if role == "other":
+            raise InputError(f"{estimator} is not a regressor or a classifier", *key)
+        if role == wrong:
+            twin = estimator.replace(
+                wrong.title(), "Regressor" if loss == "zero_one" else "Classifier"
+            )
+            other = twin if twin != estimator and twin in catalogue.known() else "another model"
+            raise InputError(f"{estimator} is a {wrong}; use {other}, or `loss: {loss}`", *key)
+
+
+FIGURE = BiasVariance
+HEADINGS = {
+    BiasVariance: "`bias_variance.NAME`",
+    Truth: "Bias-variance `data`, generated",
+    ResampledCsv: "Bias-variance `data`, kind `csv`",
+    ResampledBundle: "Bias-variance `data`, bundled",
+    Sweep: "`sweep`",
+    ResamplingAnimation: "Bias-variance `animation`",
+}

@@ -1,0 +1,98 @@
+"""The numbers of a bias-variance figure."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+
+import numpy as np
+
+from mlfigs import limits
+from mlfigs.errors import InputError, Key, under
+from mlfigs.kinds.bias_variance import samples
+from mlfigs.kinds.bias_variance.decomposition import summarise
+from mlfigs.kinds.bias_variance.fitting import fit_from_stream, fit_independently
+from mlfigs.kinds.bias_variance.records import Fits, TestSet, TrainingSets
+from mlfigs.kinds.bias_variance.requests import Unit
+from mlfigs.kinds.bias_variance.settings import StudyData, Truth
+from mlfigs.outputs import Facts, File, Fitting, Output, Progress, Record
+
+
+def sample(
+    data: StudyData, has_labels: bool, keeps_missing: bool, sizes: list[int], table: bytes = b""
+) -> Iterator[Output]:
+    with under("data"):
+        if isinstance(data, Truth):
+            test, training = samples.generate(data, data.seed or 0, sizes)
+        else:
+            found = samples.read(data, table, has_labels, keeps_missing)
+            (test, training), split = samples.resample(found, data, data.seed or 0, sizes)
+            yield File("split.csv", samples.split_csv(split))
+    yield Record(test)
+    yield from (Record(sets, str(size or "")) for size, sets in training.items())
+    yield Facts(notes=samples.notes(test))
+
+
+def fit(
+    test_set: TestSet,
+    training_sets: Mapping[str, TrainingSets],
+    units: list[Unit],
+    repeats: list[int] | None,
+    seed: int,
+    earlier: Mapping[str, Fits],
+    origins: dict[str, Key],
+    threads: int,
+    progress: Progress,
+    fitting: Fitting,
+) -> Iterator[Output]:
+    """Each unit is taken from `earlier` if it is there. Without `repeats`, all share one stream."""
+
+    def announce(group: Sequence[Unit], index: int, share: float) -> None:
+        fitting(origins[group[index].id])
+        progress(share)
+
+    if repeats is None:
+        training = training_sets[""]
+        stream = training.stream
+        for unit in units:
+            with under(*origins[unit.id]):
+                fits = earlier.get(unit.id) or fit_from_stream(
+                    unit.spec, training, test_set, stream, partial(announce, [unit])
+                )
+            stream = fits.stream
+            yield Record(fits, unit.id)
+        return
+
+    stretch = range(*repeats)
+    limits.enforce("PREDICTIONS", len(stretch) * len(test_set.features) * len(units), "data")
+    yield from (Record(earlier[unit.id], unit.id) for unit in units if unit.id in earlier)
+    new = [unit for unit in units if unit.id not in earlier]
+    for size in dict.fromkeys(unit.size for unit in new):
+        group, training = [one for one in new if one.size == size], training_sets[str(size or "")]
+        specs = [unit.spec for unit in group]
+        try:
+            for index, fits in fit_independently(
+                specs, training, test_set, stretch, seed, threads, partial(announce, group)
+            ):
+                yield Record(fits, group[index].id)
+        except InputError as error:
+            raise InputError(error.message, *origins[group[int(error.key[0])].id]) from None
+
+
+def decompose(
+    test_set: TestSet,
+    training_sets: Mapping[str, TrainingSets],
+    fits: Mapping[str, Fits],
+    models: list[list[str]],
+    sweep: list[list[str]],
+) -> Iterator[Output]:
+    def joined(units: list[str]) -> Fits:
+        stretches = [fits[unit] for unit in units]
+        return Fits(
+            np.vstack([one.predictions for one in stretches]),
+            sum(one.unconverged for one in stretches),
+            sum(one.one_class for one in stretches),
+            stream=[],
+        )
+
+    study = summarise(test_set, training_sets[""], map(joined, models), map(joined, sweep))
+    yield Record(study)
+    yield Facts({"terms": study.terms, "rows_left_out": test_set.rows_left_out})

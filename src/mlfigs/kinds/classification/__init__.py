@@ -1,0 +1,1 @@
+"""A classifier on a dataset, step by step."""

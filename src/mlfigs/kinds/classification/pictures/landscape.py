@@ -1,0 +1,89 @@
+"""The path of a logistic model's parameters, over the contours of its loss."""
+
+from dataclasses import replace
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from mlfigs.kinds.classification.pictures.losses import Losses
+from mlfigs.look import Look
+from mlfigs.models.landscape import Landscape
+from mlfigs.scene import flow
+from mlfigs.scene.axis import Axis
+from mlfigs.scene.curves import Curves, Trace, thinned
+from mlfigs.scene.flow import Item, Quiet
+from mlfigs.scene.marks import Drawn
+from mlfigs.scene.page import Page
+from mlfigs.scene.panels import FOREGROUND, Panel
+from mlfigs.scene.regions import fill_between
+from mlfigs.scene.theme import SMALL_SIZE, Ink, theme_for
+from mlfigs.words import percent
+
+
+class Contours:
+    def __init__(self, landscape: Landscape, losses: Losses, look: Look) -> None:
+        landscape = replace(landscape, loss=landscape.loss / losses.divisor(losses.runs[0]))
+        self._loss_label = (
+            look.say("penalised", loss=losses.label) if losses.has_penalty else losses.label
+        )
+        self._landscape, self._look, self._theme = landscape, look, theme_for(look)
+        path = landscape.path
+        kept = np.unique(np.concatenate([np.arange(min(len(path), 200)), *map(thinned, path.T)]))
+        self.traces = [Trace(path, kept, {"color": self._theme.ink, "linewidth": 1.3})]
+        self._levels = _round_levels(float(landscape.loss.min()), float(landscape.loss.max()))
+        strengths = np.linspace(0.16, 0.9, len(self._levels))[::-1]
+        self._colours = [
+            self._theme.tint(self._theme.terms["noise"], strength) for strength in strengths
+        ]
+        self._start: Ink = {"linestyle": "none", "marker": "o", "ms": 7.5, "mew": 1.5} | {
+            "mfc": self._theme.paper,
+            "mec": self._theme.ink,
+        }
+
+    def panel(
+        self,
+    ) -> Panel:
+        land = self._landscape
+
+        def draw(axes: Axes) -> None:
+            height = np.log(land.loss + 1e-300)  # Smoother between the nodes than the loss itself.
+            for level, colour in reversed(list(zip(self._levels, self._colours, strict=True))):
+                fill_between(axes, land.x, land.y, height, -np.inf, np.log(level), colour)
+
+        names = (
+            ["w₁", "w₂"]
+            if land.is_weight_plane
+            else [self._look.say("direction", number=n) for n in (1, 2)]
+        )
+        x, y = (
+            Axis(ends[0], ends[-1], name)
+            for ends, name in zip((land.x, land.y), names, strict=True)
+        )
+        start = Drawn(lambda axes: axes.plot(*land.path[0], zorder=FOREGROUND, **self._start))
+        return Panel(x, y, [Drawn(draw), Curves(self.traces), start], is_map=True)
+
+    def legend(self) -> list[Item]:
+        return [
+            [flow.marker(**self._start), self._look.say("start")],
+            [flow.line(**self.traces[0].style), self._look.say("path")],
+        ]
+
+    def add_key(self, page: Page) -> None:
+        look = self._look
+        bands: list[Item] = [
+            [flow.patch(facecolor=colour), f"{level:,g}"]
+            for level, colour in zip(self._levels, self._colours, strict=True)
+        ]
+        heading = Quiet(look.say("loss_below", loss=self._loss_label))
+        page.text([[heading], *bands], SMALL_SIZE, gap=12)
+        if not self._landscape.is_weight_plane:
+            page.note(look.say("slice_note", share=percent(self._landscape.share)))
+
+
+def _round_levels(low: float, high: float) -> list[float]:
+    """Up to five round losses between these, evenly spaced by ratio."""
+    high = max(high, 1e-30)
+    low = max(low, high * 1e-6)
+    digits = 0 if high > 60 * low else 1 if high > 1.3 * low else 3
+    levels = np.geomspace(low, high, 12)[[1, 3, 5, 7, 9]]
+    return sorted({float(f"{level:.{digits}e}") for level in levels})

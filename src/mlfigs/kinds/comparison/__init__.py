@@ -1,0 +1,1 @@
+"""Classification figures in step, side by side."""

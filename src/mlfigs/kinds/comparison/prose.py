@@ -1,0 +1,20 @@
+"""What there is to say about a comparison."""
+
+from collections.abc import Iterator
+
+from mlfigs.kinds.classification.prose import describe_runs
+from mlfigs.kinds.narration import Description, Stored
+from mlfigs.look import Look
+
+
+def metrics(settings: Stored, found: dict[str, Stored]) -> Stored:
+    return {"runs": found}
+
+
+def describe(look: Look, settings: Stored, metrics: Stored) -> Description:
+    return describe_runs(look, metrics["runs"], "caption_comparisons", is_generated=True)
+
+
+def summary(settings: Stored, metrics: Stored) -> Iterator[str]:
+    """Its runs have said it all."""
+    return iter(())

@@ -1,0 +1,40 @@
+"""What a kind says about a figure, from its settings and metrics as the stored files hold them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any, Protocol
+
+from mlfigs.look import Look
+
+Stored = dict[str, Any]
+Grid = list[list[str]]  # A table whose first row is its header
+
+
+@dataclass(frozen=True)
+class Description:
+    caption: str
+    alts: dict[str, str]  # By picture, in the order that an article would show them
+    tables: list[Grid]
+    notes: list[str] = field(default_factory=list)  # Under the tables
+    rows_left_out: int = 0
+
+
+class Narrator(Protocol):
+    def metrics(self, settings: Stored, found: dict[str, Stored]) -> Stored:
+        """metrics.json, from the metrics of the jobs that the plan named."""
+        ...
+
+    def describe(self, look: Look, settings: Stored, metrics: Stored) -> Description: ...
+
+    def summary(self, settings: Stored, metrics: Stored) -> Iterator[str]:
+        """Lines for the end of a build."""
+        ...
+
+
+def each(look: Look, values: dict[str, str]) -> str:
+    """Values in a row, each with the name of its run or model, if that has one."""
+    named = (
+        look.say("named", value=value, name=look.name(name)) if name else value
+        for name, value in values.items()
+    )
+    return look.say("comma").join(named)

@@ -1,0 +1,64 @@
+"""Settings narrowed to one language and theme, as plain data that is quick to load in a job."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from mlfigs.locales import phrases
+from mlfigs.words import literal
+
+THEME_NAMES = ("light", "dark")
+
+
+@dataclass(frozen=True)
+class Look:
+    language: str = "en"
+    theme: str = "light"
+    width: int = 800
+    height: int | None = None
+    title: str | None = None
+    xlabel: str | None = None
+    ylabel: str | None = None
+    class_names: dict[str, str] = field(default_factory=dict)  # By label, or "#position"
+    names: dict[str, str] = field(default_factory=dict)
+    colors: list[str] = field(default_factory=list)
+    xlim: list[float] | None = None
+    ylim: list[float] | None = None
+
+    @classmethod
+    def from_style(cls, style: dict[str, Any], language: str, theme: str = "light") -> "Look":
+        """`style` is a figure's, with every key filled in."""
+        own = {key: style[key] for key in ("width", "height", "xlim", "ylim")}
+        own |= {key: (style[key] or {}).get(language) for key in ("title", "xlabel", "ylabel")}
+        for key in ("class_names", "names"):
+            own[key] = {
+                name: text[language] for name, text in style[key].items() if text.get(language)
+            }
+        return cls(language, theme, colors=style["colors"].get(theme, []), **own)
+
+    @property
+    def suffix(self) -> str:
+        return variant_suffix(self.language, self.theme)
+
+    def say(self, key: str, **values: object) -> str:
+        return str(phrases(self.language)[key]).format(**values)
+
+    def say_those(self, applies: dict[str, bool], **values: object) -> list[str]:
+        return [self.say(key, **values) for key in applies if applies[key]]
+
+    def parameter(self, param: str, capital: bool = False) -> str:
+        """A `set_params` name in words, if it is a usual one."""
+        name = param.split("__")[-1]
+        if (words := phrases(self.language)["parameters"].get(name)) is None:
+            return literal(name)
+        return words[0].upper() + words[1:] if capital else words
+
+    def name(self, key: str) -> str:
+        return self.names.get(key, key)
+
+    def class_name(self, position: int, label: str, is_generated: bool) -> str:
+        default = self.say("class", name=label) if is_generated else literal(label)
+        return self.class_names.get(label) or self.class_names.get(f"#{position}") or default
+
+
+def variant_suffix(language: str, theme: str = "light") -> str:
+    return "".join(f".{part}" for part in (language, theme) if part not in ("en", "light"))

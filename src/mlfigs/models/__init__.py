@@ -1,0 +1,1 @@
+"""Numbers only: descent, scikit-learn's estimators, and a model over steps."""

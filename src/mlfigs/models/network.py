@@ -1,0 +1,164 @@
+"""Logistic, softmax and multilayer models, as one stack of affine layers.
+
+Parameters are one flat vector: for each unit of each layer, its weights and then its bias.
+Points are columns, so inputs are (2, n) and scores (classes, n).
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property, partial
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from mlfigs.arrays import Floats, Ints, Mask
+from mlfigs.models import portable
+from mlfigs.models.progression import winners
+
+Elementwise = Callable[[Floats], Floats]
+# Points go through in blocks whose products fit in the CPU's cache.
+_BLOCK_VALUES = 65_536
+
+
+class Activation(NamedTuple):
+    apply: Callable[[Floats, Elementwise], Floats]  # Of the input, given a tanh
+    slope: Elementwise  # Of the output
+
+
+ACTIVATIONS = {
+    "sigmoid": Activation(lambda z, tanh: 0.5 + 0.5 * tanh(0.5 * z), lambda h: h * (1 - h)),
+    "tanh": Activation(lambda z, tanh: tanh(z), lambda h: 1 - h * h),
+    "relu": Activation(lambda z, _: np.maximum(z, 0), np.sign),
+}
+
+
+class Evaluation(NamedTuple):
+    loss: float  # Cross-entropy, summed over the points
+    accuracy: float
+    gradient: Floats
+
+
+@dataclass(frozen=True)
+class Network:
+    sizes: list[int]  # Units in each layer, inputs first. A single output is a logistic model's.
+    activation: str = "tanh"
+
+    @property
+    def is_linear(self) -> bool:
+        return len(self.sizes) == 2
+
+    @property
+    def is_logistic(self) -> bool:
+        return self.sizes[-1] == 1
+
+    @cached_property
+    def is_weight(self) -> Mask:
+        """For each parameter: true for a weight, false for a bias."""
+        units = [np.tile(np.arange(ins + 1) < ins, outs) for ins, outs in pairwise(self.sizes)]
+        return np.concatenate(units)
+
+    def layers(self, parameters: Floats) -> list[Floats]:
+        """Views of the parameters, an (outputs, inputs + 1) matrix for each layer."""
+        layers, start = [], 0
+        for ins, outs in pairwise(self.sizes):
+            layers.append(parameters[start : start + outs * (ins + 1)].reshape(outs, ins + 1))
+            start += outs * (ins + 1)
+        return layers
+
+    def scores(self, parameters: Floats, inputs: Floats, rough: bool = False) -> Floats:
+        """Each class's logit, by the fastest arithmetic: for drawing, not for training.
+
+        `rough` lets hidden layers use single precision, which is plenty for placing pixels.
+        """
+        layers = self.layers(parameters)
+        precision = np.float32 if rough and np.abs(parameters).max() < 1e6 else np.float64
+
+        def matmul(weights: Floats, signal: Floats) -> Floats:
+            return weights.astype(signal.dtype) @ signal
+
+        tanh = partial(np.tanh, dtype=precision)
+        scores = np.empty((max(self.sizes[-1], 2), inputs.shape[1]))
+        size = _BLOCK_VALUES // 2 // max(self.sizes)
+        for block in (slice(start, start + size) for start in range(0, inputs.shape[1], size)):
+            scores[:, block] = self._forward(layers, inputs[:, block], matmul, tanh)[-1]
+        return scores
+
+    def probabilities(self, parameters: Floats, inputs: Floats) -> Floats:
+        """(classes, n), with the same bits on every CPU."""
+        layers = self.layers(parameters)
+        scores = np.hstack(
+            [
+                self._forward(layers, inputs[:, block], portable.matmul, portable.tanh)[-1]
+                for block in self._blocks(inputs.shape[1])
+            ]
+        )
+        odds = portable.exp(scores - scores.max(axis=0))
+        return odds / odds.sum(axis=0)
+
+    def evaluate(
+        self,
+        parameters: Floats,
+        inputs: Floats,
+        labels: Ints,
+        with_gradient: bool = True,
+        influence: Floats | None = None,
+    ) -> Evaluation:
+        """`influence` is a factor on each point's loss."""
+        layers = self.layers(parameters)
+        gradient = np.zeros(len(parameters))
+        loss, correct = 0.0, 0
+        for block in self._blocks(len(labels)):
+            truth, factors = labels[block], 1.0 if influence is None else influence[block]
+            *signals, scores = self._forward(
+                layers, inputs[:, block], portable.matmul, portable.tanh
+            )
+            is_true = truth == np.arange(len(scores))[:, None]
+            correct += int(np.count_nonzero(winners(scores) == truth))
+            # From logits, so that a confident mistake costs its margin, not infinity.
+            scores -= scores.max(axis=0)
+            odds = portable.exp(scores)
+            total, own = odds.sum(axis=0), (scores * is_true).sum(axis=0)
+            losses = np.log(total) - own
+            if losses.max() < 1e-3:  # The total is then 1 to within its own rounding.
+                losses = np.log1p((np.exp(scores) * ~is_true).sum(axis=0))
+            loss += (losses * factors).sum()
+            if with_gradient:
+                error = (odds / total - is_true)[-self.sizes[-1] :] * factors
+                self._add_gradient(self.layers(gradient), layers, signals, error)
+        return Evaluation(float(loss), correct / len(labels), gradient)
+
+    def _blocks(self, points: int) -> list[slice]:
+        largest = max((ins + 1) * outs for ins, outs in pairwise(self.sizes))
+        size = min(max(_BLOCK_VALUES // largest, 128), 8192)
+        return [slice(start, start + size) for start in range(0, points, size)]
+
+    def _forward(
+        self,
+        layers: list[Floats],
+        inputs: Floats,
+        matmul: Callable[[Floats, Floats], Floats],
+        tanh: Elementwise,
+    ) -> list[Floats]:
+        """The input of each layer, and then the scores."""
+        signals = [inputs]
+        for depth, layer in enumerate(layers, 1):
+            summed = matmul(layer[:, :-1], signals[-1])
+            summed += layer[:, -1:].astype(summed.dtype)
+            is_hidden = depth < len(layers)
+            signals.append(
+                ACTIVATIONS[self.activation].apply(summed, tanh) if is_hidden else summed
+            )
+        if self.is_logistic:  # sigmoid(z) is the softmax of (0, z).
+            signals[-1] = np.concatenate([np.zeros_like(signals[-1]), signals[-1]])
+        return signals
+
+    def _add_gradient(
+        self, gradients: list[Floats], layers: list[Floats], signals: list[Floats], error: Floats
+    ) -> None:
+        for depth in reversed(range(len(layers))):
+            gradients[depth][:, :-1] += portable.row_products(error, signals[depth])
+            gradients[depth][:, -1] += error.sum(axis=1)
+            if depth:
+                error = portable.matmul(layers[depth][:, :-1].T, error)
+                error *= ACTIVATIONS[self.activation].slope(signals[depth])

@@ -1,1 +1,0 @@
-"""From datasets, trajectories and decompositions to laid-out pictures."""

@@ -1,0 +1,1 @@
+"""What a picture is made of: marks on panels, laid out on a page."""

@@ -1,0 +1,60 @@
+"""Lines that grow step by step."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+
+from mlfigs.arrays import Floats, Ints
+from mlfigs.scene.marks import Moving
+from mlfigs.scene.sheet import Sheet
+from mlfigs.scene.theme import Ink, Theme
+
+_END_DOT: Ink = {"marker": "o", "markersize": 6.5, "markeredgewidth": 0, "markevery": [-1]}
+
+
+@dataclass(frozen=True)
+class Trace:
+    points: Floats  # (steps, 2)
+    kept: Ints  # The steps that are drawn
+    style: Ink
+
+    def until(self, step: int) -> Floats:
+        """The line so far, as (2, n)."""
+        step = min(step, len(self.points) - 1)
+        return self.points[np.append(self.kept[self.kept < step], step)].T
+
+
+@dataclass(frozen=True)
+class Curves(Moving):
+    traces: Sequence[Trace]
+
+    def draw(self, sheet: Sheet, axes: Axes, step: int) -> Sequence[Artist]:
+        lines = [
+            Line2D(*trace.until(step), snap=False, **trace.style | _END_DOT)
+            for trace in self.traces
+        ]
+        for line in lines:
+            axes.add_artist(line)
+            # Simplifying would redraw the old part slightly differently in every frame.
+            line.get_path().should_simplify = not sheet.is_film
+        return lines
+
+    def inks(self, theme: Theme) -> list[str]:
+        return [trace.style["color"] for trace in self.traces]
+
+
+def thinned(values: Floats, most: int = 1200) -> Ints:
+    """Steps that draw the same line as all of them: each stretch's lowest and highest."""
+    if len(values) <= most:
+        return np.arange(len(values))
+    stretch = -(-len(values) // (most // 2))
+    padded = np.pad(values, (0, -len(values) % stretch), mode="edge").reshape(-1, stretch)
+    starts = np.arange(len(padded)) * stretch
+    ends = [0, len(values) - 1]
+    return np.unique(
+        np.concatenate([starts + padded.argmin(axis=1), starts + padded.argmax(axis=1), ends])
+    )

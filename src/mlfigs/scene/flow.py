@@ -1,0 +1,156 @@
+"""Titles, legends and readouts: items that flow in lines above or below the panels."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from matplotlib.lines import Line2D
+from matplotlib.patches import Rectangle
+
+from mlfigs.arrays import Floats
+from mlfigs.scene.sheet import Counter, Sheet, Slot
+from mlfigs.scene.text import Paragraph, Typesetter
+from mlfigs.scene.theme import LABEL_SIZE, Ink
+from mlfigs.words import decimals_for, fixed, number
+
+_SWATCH_WIDTHS = {"marker": 13.0, "line": 25.0, "patch": 14.0}
+_PART_GAP = 5.0
+_ALL_ZEROS = str.maketrans("123456789", "0" * 9)
+
+
+@dataclass(frozen=True)
+class Swatch:
+    kind: str  # marker, line or patch
+    style: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def width(self) -> float:
+        return max(_SWATCH_WIDTHS[self.kind], self.style.get("ms", 0))
+
+
+@dataclass(frozen=True)
+class Quiet:
+    """Text in the muted colour."""
+
+    text: str
+
+
+# The parts of an item stay together on one line.
+Item = Sequence[str | Quiet | Swatch | Counter]
+
+
+class Flow:
+    def __init__(
+        self,
+        items: Sequence[Item],
+        type_: Typesetter,
+        width: float,
+        size: float = LABEL_SIZE,
+        gap: float = 17.0,
+    ) -> None:
+        self._size, self._width = size, width
+        self._parts: list[tuple[Any, Paragraph | None, float, float, float]] = []
+        self._line_widths: dict[float, float] = {}
+        self.height = top = x = 0.0
+        measured = [self._measured(item, type_, width) for item in items]
+        gaps = [[*(_gap(*pair) for pair in pairwise(item)), 0.0] for item in items]
+        widths = [
+            sum(advance for *_, advance in parts) + sum(after)
+            for parts, after in zip(measured, gaps, strict=True)
+        ]
+        # Many like items read better in columns than as running text.
+        column = max(widths) + gap if len(items) > 6 and 3 * max(widths) + 2 * gap <= width else 0
+        for parts, after, item_width in zip(measured, gaps, widths, strict=True):
+            if x and x + item_width > width:
+                x, top = 0.0, self.height + 2
+            start = x
+            for (part, paragraph, advance), space in zip(parts, after, strict=True):
+                self._parts.append((part, paragraph, x, top, advance))
+                self.height = max(
+                    self.height, top + (paragraph.height if paragraph else 1.3 * size)
+                )
+                x += advance + space
+            self._line_widths[top] = start + item_width
+            x = start + max(item_width + gap, column)
+
+    def place(self, sheet: Sheet, left: float, top: float, align: float = 0.0) -> None:
+        """`align` is the share of each line's spare room that goes to its left."""
+        for part, paragraph, x, y, advance in self._parts:
+            x += left + align * (self._width - self._line_widths[y])
+            y += top
+            if paragraph:
+                colour = sheet.theme.muted if isinstance(part, Quiet) else sheet.theme.ink
+                sheet.write(paragraph, x + align * advance, y, colour, align)
+            elif isinstance(part, Counter):
+                box = sheet.box(x, y, advance, 1.3 * self._size)
+                baseline = round((y + self._size) * sheet.scale) - box.top
+                sheet.slots[part] = Slot(box, baseline, self._size)
+            else:
+                _draw_swatch(sheet, part, x, y + 0.66 * self._size, advance)
+
+    def _measured(
+        self, item: Item, type_: Typesetter, width: float
+    ) -> list[tuple[Any, Paragraph | None, float]]:
+        parts: list[tuple[Any, Paragraph | None, float]] = []
+        room = width - sum(p.width + _PART_GAP for p in item if isinstance(p, Swatch))
+        for part in item:
+            if isinstance(part, Swatch):
+                parts.append((part, None, part.width))
+            elif isinstance(part, Counter):
+                # Digits are equally wide, so a few shapes of number stand for them all.
+                shapes = {text.translate(_ALL_ZEROS) for text in part.texts.values()}
+                widest = max(
+                    sum(type_.width(char, self._size) for char in shape) for shape in shapes
+                )
+                parts.append((part, None, widest + 1))
+            else:
+                text = part.text if isinstance(part, Quiet) else part
+                paragraph = type_.paragraph(text, self._size, room)
+                parts.append((part, paragraph, paragraph.width))
+        return parts
+
+
+def _gap(before: object, after: object) -> float:
+    """Brackets and commas hug their numbers, and patches in a row touch."""
+    opens = isinstance(before, Quiet) and before.text.endswith("(")
+    closes = isinstance(after, Quiet) and after.text in (",", ")")
+    touch = isinstance(before, Swatch) and isinstance(after, Swatch)
+    return 0.0 if opens or closes or touch else _PART_GAP
+
+
+def marker(**style: Any) -> Swatch:
+    return Swatch("marker", style)
+
+
+def line(**style: Any) -> Swatch:
+    return Swatch("line", style)
+
+
+def patch(**style: Any) -> Swatch:
+    return Swatch("patch", style)
+
+
+def _draw_swatch(sheet: Sheet, swatch: Swatch, left: float, middle: float, width: float) -> None:
+    if swatch.kind == "patch":
+        style: Ink = {"linewidth": 0, **swatch.style}
+        sheet.add(Rectangle((left, middle - 7), width, 14, **style))
+    elif swatch.kind == "line":
+        xs = [left + 1, left + width / 2, left + width - 1]
+        sheet.add(Line2D(xs, [middle] * 3, markevery=[1], **swatch.style))
+    else:
+        sheet.add(Line2D([left + width / 2], [middle], **swatch.style))
+
+
+def steady_counter(steps: Sequence[int], values: Floats, like: float = 0.0) -> Counter:
+    """With the same decimals at every step: those that suit the last value, or a near `like`."""
+    largest = float(np.abs(values).max())
+    last = abs(values[-1])
+    size = max(last, like if like < 10 * last else 0, largest / 1000)
+    decimals = decimals_for(size, 3) if largest < 1e7 else None
+    if decimals is not None and values.min() > 0 and last < 10.0**-decimals:  # It would read 0.
+        return Counter(dict(zip(steps, map(number, values.tolist()), strict=True)))
+    return Counter(
+        {step: fixed(value, decimals) for step, value in zip(steps, values.tolist(), strict=True)}
+    )

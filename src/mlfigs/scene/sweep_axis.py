@@ -1,0 +1,48 @@
+"""An axis for the values of a sweep."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from mlfigs.arrays import Floats
+from mlfigs.errors import shortened
+from mlfigs.scene.axis import Axis, fitted
+from mlfigs.words import literal, sweep_value
+
+_LEAST_EVENNESS = 0.2
+
+
+def sweep_axis(values: list[Any], label: str) -> tuple[Axis, Floats, bool]:
+    """The axis, the values' places on it, and false if it spaces numbers otherwise than to scale.
+
+    It is linear or logarithmic, whichever spreads the values better, unless both bunch them.
+    """
+    texts = [literal(shortened(sweep_value(value), 24)) for value in values]
+    places = np.arange(len(values), dtype=np.float64)
+    are_numbers = all(type(one) in (int, float) for one in values) and len(set(values)) == len(
+        values
+    )
+    if are_numbers:
+        numbers = np.array(values, dtype=np.float64)
+        linear = _evenness(numbers)
+        by_ratio = _evenness(np.log(numbers)) if 0 < 10 * numbers.min() <= numbers.max() else 0
+        marks = dict(sorted(zip(numbers.tolist(), texts, strict=True)))
+        if by_ratio > max(linear, _LEAST_EVENNESS):
+            pad = (numbers.max() / numbers.min()) ** 0.04
+            ends = numbers.min() / pad, numbers.max() * pad
+            axis = Axis(*ends, label, log=True, marks=marks if len(marks) < 10 else None)
+            return axis, numbers, True
+        if linear > _LEAST_EVENNESS:
+            whole = all(type(value) is int for value in values)
+            axis = replace(fitted(numbers, label, margin=0.04), whole=whole)
+            return replace(axis, marks=marks if whole and len(marks) < 13 else None), numbers, True
+        places = np.argsort(np.argsort(numbers)).astype(np.float64)
+    marks = dict(sorted(zip(places.tolist(), texts, strict=True)))
+    return Axis(-0.3, len(values) - 0.7, label, marks=marks), places, not are_numbers
+
+
+def _evenness(places: Floats) -> float:
+    """The smallest gap over the mean gap."""
+    gaps = np.diff(np.sort(places))
+    return float(gaps.min() / gaps.mean()) if gaps.any() else 0.0

@@ -1,0 +1,1 @@
+"""The sections and kinds of value that figures' settings are made of."""

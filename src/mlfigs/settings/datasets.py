@@ -1,0 +1,146 @@
+"""Settings of labelled points."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from mlfigs import limits
+from mlfigs.errors import InputError
+from mlfigs.settings.fields import (
+    Coordinate,
+    DataSection,
+    Name,
+    Number,
+    Spread,
+    kind_defaults_to,
+    one_or_list,
+)
+from mlfigs.settings.tables import CsvFile
+
+Point = tuple[Coordinate, Coordinate]
+PerClass = Annotated[int, Number(1, limits.POINTS // 2, whole=True)]
+HeldOut = Annotated[float, Number(0, 0.9)]
+
+
+def for_each(value: Any, classes: int) -> list[Any]:
+    return value if isinstance(value, list) else [value] * classes
+
+
+class Generated(DataSection):
+    samples_per_class: PerClass = 100
+    """Held-out points included."""
+    test_fraction: HeldOut = 0.0
+    """The share of each class that is held out of training and drawn hollow."""
+
+    @property
+    def class_count(self) -> int:
+        return 2
+
+    @property
+    def class_sizes(self) -> list[int]:
+        return for_each(self.samples_per_class, self.class_count)
+
+    def check(self) -> None:
+        limits.enforce("POINTS", sum(self.class_sizes), "samples_per_class")
+
+
+class Blobs(Generated):
+    """A Gaussian cloud for each class."""
+
+    kind: Literal["blobs"] = "blobs"
+    centers: Annotated[list[Point], Field(min_length=2, max_length=limits.CLASSES)] = [
+        (2.5, 2.5),
+        (7.5, 7.5),
+    ]
+    """An `[x, y]` for each class."""
+    std: Annotated[Spread | list[Spread], one_or_list(Spread)] = 1.8
+    """Of every cloud, or a list with one for each."""
+    samples_per_class: Annotated[PerClass | list[PerClass], one_or_list(PerClass)] = 40  # type: ignore[assignment]
+    """Held-out points included. One number, or a list with one for each class."""
+
+    @property
+    def class_count(self) -> int:
+        return len(self.centers)
+
+    def check(self) -> None:
+        for key in ("std", "samples_per_class"):
+            if (count := len(for_each(getattr(self, key), self.class_count))) != self.class_count:
+                raise InputError(f"has {count} values for {self.class_count} centers", key)
+        super().check()
+
+
+class Rings(Generated):
+    """One class inside a ring of the other."""
+
+    kind: Literal["rings"] = "rings"
+    radii: tuple[Spread, Spread] = (0.0, 4.0)
+    """`[inner, outer]`. An inner radius of 0 is a blob."""
+    std: Spread = 0.6
+    """Of the noise on each point."""
+
+    def check(self) -> None:
+        if self.radii[0] >= self.radii[1]:
+            raise InputError("must be [inner, outer], with inner below outer", "radii")
+
+
+class Moons(Generated):
+    """Two interleaved half circles."""
+
+    kind: Literal["moons"] = "moons"
+    std: Spread = 0.15
+    """Of the noise on each point."""
+
+
+class Xor(Generated):
+    """Four clouds at (±1, ±1), opposite ones sharing a class."""
+
+    kind: Literal["xor"] = "xor"
+    std: Spread = 0.4
+    """Of every cloud."""
+
+
+class Spirals(Generated):
+    """An arm for each class, out to radius 1."""
+
+    kind: Literal["spirals"] = "spirals"
+    arms: Annotated[int, Number(2, limits.CLASSES, whole=True)] = 2
+    """The number of classes."""
+    turns: Annotated[float, Number(0, 10, above=True)] = 1.25
+    """Of each arm."""
+    std: Spread = 0.04
+    """Of the noise on each point."""
+
+    @property
+    def class_count(self) -> int:
+        return self.arms
+
+
+class LabelledCsv(CsvFile):
+    """Your own points."""
+
+    features: tuple[Name, Name]
+    """The columns for the horizontal and the vertical axis."""
+    label: Name
+    """The column of classes."""
+    test_fraction: HeldOut = 0.0
+    """The share of each class that is held out of training and drawn hollow."""
+
+    def check(self) -> None:
+        self.check_columns([*self.features, self.label])
+
+
+class LabelledBundle(DataSection):
+    """A table that comes with scikit-learn."""
+
+    kind: Literal["iris", "wine", "breast_cancer"]
+    features: tuple[Name, Name] | None = None
+    """The columns for the two axes. Left out, a pair that tells the classes well apart."""
+    test_fraction: HeldOut = 0.0
+    """The share of each class that is held out of training and drawn hollow."""
+
+
+LabelledData = Annotated[
+    Blobs | Rings | Moons | Xor | Spirals | LabelledCsv | LabelledBundle,
+    Field(discriminator="kind"),
+    kind_defaults_to("blobs"),
+]

@@ -1,0 +1,106 @@
+"""Settings of our own models, and of their descent."""
+
+import math
+from itertools import pairwise
+from typing import Annotated, Literal
+
+from pydantic import BeforeValidator, Field
+
+from mlfigs import limits
+from mlfigs.errors import InputError
+from mlfigs.settings.datasets import Point
+from mlfigs.settings.fields import Coordinate, Flag, Keyword, Number, Section, Spread
+
+Iteration = Annotated[int, Number(0, limits.ITERATIONS, whole=True)]
+
+
+def _flattened(value: object) -> object:
+    """W as the article writes it, a 2×1 matrix, is the same as a pair."""
+    if isinstance(value, list):
+        return [row[0] if isinstance(row, list) and len(row) == 1 else row for row in value]
+    return value
+
+
+class Start(Section):
+    """Where a logistic model starts, in the data's own units."""
+
+    W: Annotated[Point, BeforeValidator(_flattened)]
+    """`[w1, w2]`."""
+    b: Coordinate = 0.0
+    """Must be 0 with `bias: false`."""
+
+
+class Model(Section):
+    kind: Annotated[Literal["auto", "logistic", "softmax", "mlp"], Keyword] = "auto"
+    """`auto` is `mlp` if `hidden` is given, else `logistic` for two classes, else `softmax`."""
+    bias: Flag = True
+    """`false` keeps every bias at 0."""
+    init: Start | None = None
+    """For `logistic`. Left out, the start is drawn from the seed."""
+    hidden: (
+        Annotated[
+            list[Annotated[int, Number(1, 256, whole=True)]],
+            Field(min_length=1, max_length=6),
+            BeforeValidator(lambda units: units if isinstance(units, list) else [units]),
+        ]
+        | None
+    ) = None
+    """For `mlp`: the units in each hidden layer. Left out, one layer of 16."""
+    activation: Annotated[Literal["sigmoid", "tanh", "relu"], Keyword] | None = None
+    """For `mlp`. Left out, `tanh`."""
+
+    def kind_for(self, classes: int) -> str:
+        if self.kind != "auto":
+            return self.kind
+        if self.hidden or self.activation:
+            return "mlp"
+        return "logistic" if classes == 2 else "softmax"
+
+    def layer_sizes(self, classes: int, inputs: int = 2) -> list[int]:
+        kind = self.kind_for(classes)
+        hidden = (self.hidden or [16]) if kind == "mlp" else []
+        return [inputs, *hidden, 1 if kind == "logistic" else classes]
+
+    def check(self) -> None:
+        for key in ("hidden", "activation"):
+            if getattr(self, key) and self.kind in ("logistic", "softmax"):
+                raise InputError(f"a {self.kind} model has no hidden layer; use kind: mlp", key)
+        if self.init and self.init.b and not self.bias:
+            raise InputError("must be 0 with `bias: false`", "init", "b")
+
+
+class Training(Section):
+    learning_rate: Annotated[
+        float | Literal["auto"], Number(0, math.inf, above=True, words=("auto",))
+    ] = "auto"
+    """A number multiplies the summed gradient as given. `auto` suits any units and size."""
+    iterations: Iteration = 500
+    """The number of updates."""
+    momentum: Annotated[float, Number(0, 0.999)] | None = None
+    """m in v ← m·v − μ·∇. Left out: 0.9 with the `auto` rate, else 0."""
+    batch_size: Annotated[int, Number(1, limits.POINTS, whole=True)] | None = None
+    """Points in each update, reshuffled at every pass. Left out, all of them."""
+    l2: Spread = 0.0
+    """Adds l2/2 · ΣW² to the loss: scikit-learn's 1/C."""
+    standardize: Flag = False
+    """Descend on features of mean 0 and variance 1. Axes, W and b stay in the data's units."""
+
+
+def check_feasible(
+    model: Model, train: Training, classes: int, points: int, inputs: int = 2
+) -> None:
+    """Refuse a model that cannot learn these data, or would take too long to."""
+    kind = model.kind_for(classes)
+    if kind == "logistic" and classes > 2:
+        raise InputError(
+            f"logistic separates two classes, but the data has {classes}; use kind: softmax",
+            "model",
+            "kind",
+        )
+    if model.init and kind != "logistic":
+        raise InputError(f"only a logistic model takes init, and this is {kind}", "model", "init")
+    if model.init and inputs != 2:
+        raise InputError(f"W is a pair, but these features make {inputs} inputs", "model", "init")
+    parameters = sum((ins + 1) * outs for ins, outs in pairwise(model.layer_sizes(classes, inputs)))
+    limits.enforce("SNAPSHOT_VALUES", train.iterations * parameters, "train", "iterations")
+    limits.enforce("TRAINING_WORK", train.iterations * parameters * points, "train", "iterations")

@@ -1,0 +1,28 @@
+"""What the settings of every kind of figure have in common."""
+
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING, Any
+
+from mlfigs.errors import Key
+from mlfigs.settings.fields import Section
+from mlfigs.settings.style import Playback, Style
+
+Figures = Mapping[str, "Figure"]  # All those of a config, by name
+
+
+class Figure(Section):
+    if TYPE_CHECKING:  # Each kind declares these, in its own order and with its own defaults.
+        style: Style
+        animation: Playback | None
+
+    @classmethod
+    def dangling(cls, written: Any, names: Mapping[str, list[str]]) -> Iterator[tuple[Key, str]]:
+        """Mentions, in settings not yet validated, of figures that no section of `names` has."""
+        return iter(())
+
+    def full_style(self, defaults: Style, figures: Figures) -> Style:
+        return self.style.over(defaults)
+
+    def step_count(self, figures: Figures) -> int:
+        """How many states its animation chooses frames from."""
+        raise NotImplementedError

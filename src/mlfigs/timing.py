@@ -1,0 +1,43 @@
+"""Which steps an animation shows, and for how long."""
+
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+AUTO_FRAMES = 150
+
+
+@dataclass(frozen=True)
+class Timing:
+    frames: int | str = "auto"
+    fps: float = 25.0
+    hold_seconds: float = 2.0
+    loop: bool = True
+    formats: list[str] = field(default_factory=lambda: ["gif"])
+    max_mb: float | None = None
+    may_shrink: bool = False  # Whether the size was left to us, so that a budget may reduce it
+
+
+def frame_count(frames: int | str, steps: int) -> int:
+    wanted = {"auto": AUTO_FRAMES, "all": steps}.get(str(frames)) or int(frames)
+    return min(wanted, steps)
+
+
+def choose_steps(count: int, steps: int) -> list[int]:
+    """So many of the steps: the first ones one by one, then at growing strides to the last.
+
+    An even stride would hide the early steps, where nearly all the motion is.
+    """
+    last = steps - 1
+    chosen = [0, 1][: count - 1]
+    while (remaining := count - len(chosen)) > 1:
+        previous = chosen[-1]
+        chosen.append(max(previous + 1, round(previous * (last / previous) ** (1 / remaining))))
+    return [*chosen, last]
+
+
+def durations(count: int, timing: Timing) -> list[int]:
+    """In milliseconds. A GIF counts in tens, so the frames' ends are rounded, not their lengths."""
+    period = 100 / timing.fps
+    ends = [round(frame * period) for frame in range(count)]
+    ends.append(round((count - 1) * period + max(100 * timing.hold_seconds, period)))
+    return [10 * (end - start) for start, end in pairwise(ends)]
