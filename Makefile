@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: figures examples test lint check benchmark generated pins
+.PHONY: figures examples test test-torch lint check benchmark generated pins
 
 figures: .venv/runtime
 	$(BIN)/mlfigs build
@@ -11,6 +11,10 @@ examples: .venv/runtime
 
 test: .venv/dev
 	$(BIN)/pytest --numprocesses auto
+
+test-torch: .venv/dev
+	$(BIN)/pip install --quiet torch==2.13.0
+	$(BIN)/pytest --override-ini addopts=-rs tests/with_torch
 
 lint: .venv/dev
 	$(BIN)/ruff check .

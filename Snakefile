@@ -55,7 +55,7 @@ rule generate_data:
         project.script("job.py")
 
 
-# The model at every step.
+# One of our own models, at every iteration.
 use rule generate_data as train with:
     input:
         dataset=project.input("dataset"),
@@ -65,11 +65,21 @@ use rule generate_data as train with:
         project.log("train"),
 
 
+# What a scikit-learn classifier predicts across the plane, at each step.
+use rule generate_data as fit_classifier with:
+    input:
+        dataset=project.input("dataset"),
+    output:
+        directory(project.result("fit_classifier")),
+    log:
+        project.log("fit_classifier"),
+
+
 # The loss around the path of descent.
 use rule generate_data as survey_landscape with:
     input:
         dataset=project.input("dataset"),
-        trajectory=project.input("trajectory"),
+        trajectories=project.input("trajectories"),
     output:
         directory(project.result("survey_landscape")),
     log:
@@ -110,8 +120,9 @@ use rule generate_data as decompose with:
 # A figure's stills, in one language and theme, from whichever of these it has.
 use rule generate_data as draw_stills with:
     input:
-        dataset=project.input("dataset"),
-        trajectory=project.input("trajectory"),
+        datasets=project.input("datasets"),
+        trajectories=project.input("trajectories"),
+        tracings=project.input("tracings"),
         landscape=project.input("landscape"),
         decomposition=project.input("decomposition"),
     output:
@@ -127,8 +138,9 @@ use rule generate_data as draw_stills with:
 # Likewise, its animation.
 use rule generate_data as animate with:
     input:
-        dataset=project.input("dataset"),
-        trajectory=project.input("trajectory"),
+        datasets=project.input("datasets"),
+        trajectories=project.input("trajectories"),
+        tracings=project.input("tracings"),
         landscape=project.input("landscape"),
         decomposition=project.input("decomposition"),
     output:

@@ -2,9 +2,15 @@
 
 import argparse
 
-from benchmarks import builds, features, frames, studies
+from benchmarks import builds, classifiers, features, frames, studies
 
-SUITES = {"frames": frames, "builds": builds, "studies": studies, "features": features}
+SUITES = {
+    "frames": frames,
+    "classifiers": classifiers,
+    "builds": builds,
+    "studies": studies,
+    "features": features,
+}
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("suites", nargs="*", metavar="SUITE", help=", ".join(SUITES))

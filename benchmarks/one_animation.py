@@ -12,11 +12,15 @@ from pathlib import Path
 from benchmarks.peers import PEERS, Scene
 from mlfigs.data.dataset import Dataset
 from mlfigs.data.generated import generate
-from mlfigs.kinds.classification.pictures import animate
+from mlfigs.film.render import render
+from mlfigs.kinds.classification.pictures.boundary import boundary
+from mlfigs.kinds.classification.pictures.run import Run, picture_of
 from mlfigs.kinds.classification.settings import Classification
 from mlfigs.look import Look
 from mlfigs.models.descent import descend
-from mlfigs.models.trajectory import Trajectory
+from mlfigs.models.trajectory import Descended, Trajectory
+from mlfigs.scene.fonts import Fonts
+from mlfigs.scene.text import Typesetter
 from mlfigs.timing import Timing
 
 SIZE = 640, 480
@@ -37,7 +41,10 @@ if __name__ == "__main__":
     start = cpu_seconds()
     if recipe == "mlfigs":
         look, timing = Look(width=SIZE[0], height=SIZE[1]), Timing(frames="all")
-        gif.write_bytes(next(animate(*run, ["boundary"], look, timing, lambda share: None)).content)
+        dataset, trajectory = run
+        runs = [Run("", dataset, Descended.by_iteration(trajectory, dataset))]
+        picture = picture_of(boundary, runs, panels=["boundary"])
+        gif.write_bytes(render(picture, look, Typesetter(Fonts()), timing, "").files["gif"])
     else:
         PEERS[recipe](Scene(*run, SIZE), range(run[1].iterations + 1), gif)
     print(cpu_seconds() - start)

@@ -53,7 +53,7 @@ class Scene:
         # Laying out text is slow, so only the digits are drawn again.
         labels = ["Iteration", "Loss", "Accuracy", "w₁", "w₂", "b"]
         self._numbers = []
-        for at, label in enumerate(labels if trajectory.network.is_logistic else labels[:3]):
+        for at, label in enumerate(labels if trajectory.network.has_one_unit else labels[:3]):
             x, y = 0.02 + 0.3 * (at % 3), 0.87 - 0.05 * (at // 3)
             self.figure.text(x, y, label, fontsize=15)
             self._numbers.append(self.figure.text(x + 0.14, y, "", fontsize=15))
@@ -63,7 +63,7 @@ class Scene:
             losses.set(xlabel="Iteration", ylabel="Loss")
             self._loss = losses.plot(self._path.loss)
         self._regions: list[Artist] = []
-        if self._path.network.is_logistic:
+        if self._path.network.has_one_unit:
             axes.set_facecolor(self._tints[0])
             (self._half_plane,) = axes.fill([0], [0], fc=self._tints[1], ec=THEME.ink, lw=1.7)
             self._regions = [self._half_plane]
@@ -74,7 +74,7 @@ class Scene:
     def update(self, step: int) -> list[Artist]:
         path = self._path
         texts = [str(step), f"{path.loss[step]:.2f}", f"{path.accuracy[step]:.1%}"]
-        if path.network.is_logistic:
+        if path.network.has_one_unit:
             w1, w2, b = path.parameters[step]
             texts += [f"{w1:.3f}", f"{w2:.3f}", f"{b:.2f}"]
             normal = np.array([w1, w2]) / np.hypot(w1, w2)

@@ -16,11 +16,14 @@ from PIL import Image, ImageSequence
 
 from mlfigs.data.dataset import Dataset
 from mlfigs.data.generated import generate
+from mlfigs.kinds.classification.pictures import animate, draw_stills
 from mlfigs.kinds.classification.pictures.run import Run
+from mlfigs.kinds.classification.requests import Casting
 from mlfigs.kinds.classification.settings import Classification
 from mlfigs.models.descent import descend
 from mlfigs.models.trajectory import Descended, Trajectory
 from mlfigs.publishing.publish import publish
+from mlfigs.timing import Timing
 from mlfigs.workflow.job import run_job
 from mlfigs.workflow.request import Request
 from mlfigs.workflow.store import Store
@@ -96,7 +99,7 @@ class Project:
 
     def numbers(self, steps):
         """What the last of these steps finds, with nothing drawn."""
-        (key,) = self.compute(steps).figures["a"].numbers.values()
+        *_, key = self.compute(steps).figures["a"].numbers.values()
         found = self.store.facts(key).metrics
         shutil.rmtree(self.store.folder)
         return found.get("terms", found)
@@ -129,7 +132,18 @@ class Trained(NamedTuple):
 
     @property
     def run(self):
-        return Run("", self.dataset, Descended(self.trajectory, self.dataset))
+        return Run("", self.dataset, Descended.by_iteration(self.trajectory, self.dataset))
+
+    def stills(self, look, formats):
+        pictures = ["decision", "loss", "dataset", "filmstrip"]
+        return draw_stills(*self._records, pictures, None, None, False, look, formats)
+
+    def animation(self, look):
+        return animate(*self._records, ["boundary"], None, look, Timing(), lambda share: None)
+
+    @property
+    def _records(self):
+        return [self.dataset], [self.trajectory], {}, [Casting("", "", "iteration", [], [])]
 
     def scorer(self, step):
         return partial(self.run.model.log_probabilities, step)

@@ -148,7 +148,7 @@ class Neighbours:
 
     def __init__(self, dataset):
         self._vote = KNeighborsClassifier(4).fit(dataset.points, dataset.labels).predict_proba
-        self.steps, self.is_pinned = Steps("iteration", [0]), False
+        self.steps, self.is_pinned, self.has_probabilities = Steps("iteration", [0]), False, True
         self.curves = {"loss": np.ones(1), "accuracy": np.ones(1)}
 
     def log_probabilities(self, step, points, rough=False):

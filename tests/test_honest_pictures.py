@@ -35,7 +35,7 @@ def test_curves_on_one_axis_are_one_quantity_and_a_penalty_is_named(project, she
     assert metrics["cross_entropy"] == pytest.approx(cross_entropy)
     table = dict(rows_of(project))
     assert float(table["Final loss per point"]) == pytest.approx(cross_entropy / 60, rel=1e-3)
-    penalised = table["Final loss with L2 penalty per point"]
+    penalised = table["Final loss with penalty per point"]
     assert float(penalised) == pytest.approx(metrics["loss"] / 60, rel=1e-3)
 
 

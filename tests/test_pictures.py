@@ -16,7 +16,6 @@ from PIL import Image
 from support import GARDEN, classification, garden, rgb, study, texts, trained
 
 from mlfigs.errors import InputError
-from mlfigs.kinds.classification.pictures import animate, draw_stills
 from mlfigs.kinds.classification.pictures.run import picture_of
 from mlfigs.kinds.classification.pictures.stills import decision
 from mlfigs.locales import LANGUAGES, phrases
@@ -25,7 +24,6 @@ from mlfigs.scene.axis import Axis
 from mlfigs.scene.fonts import Fonts
 from mlfigs.scene.text import Typesetter
 from mlfigs.scene.theme import MARKERS, THEMES
-from mlfigs.timing import Timing
 
 LONG = {
     "en": "How the learning rate $\\mu$ changes what a model learns, and why that matters so much",
@@ -75,6 +73,23 @@ def test_nothing_is_clipped_or_overlaps(project, sheets, language, theme, width)
         "pinned": short | {"model": {"bias": False}, "animation": False, "filmstrip": [0]},
         "ring": short | {"data": {"kind": "rings"}, "animation": False, "filmstrip": [0]},
     }
+    held_out = {"kind": "moons", "samples_per_class": 20, "test_fraction": 0.3}
+    runs |= {
+        "svm": {
+            "data": held_out,
+            "model": {"class": "SVC", "kernel": "linear"},
+            "sweep": {"param": "C", "values": [0.001, 1, 1000]},
+            "pictures": ["boundary", "decision", "sweep", "filmstrip", "confusion", "roc"],
+        },
+        "wine": {
+            "data": {"kind": "wine", "features": "all"},
+            "model": {"class": "AdaBoostClassifier", "n_estimators": 2},
+            "pictures": ["boundary", "precision_recall"],
+        },
+        "line": short
+        | {"data": {"kind": "iris", "features": "petal width"}, "pictures": ["decision"]},
+        "bent": short | {"model": {"hidden": [4]}, "pictures": ["hidden"]},
+    }
     runs["long"]["style"] = {"xlabel": NAME, "ylabel": NAME, "class_names": [NAME, NAME]}
     models = {
         f"{NAME[language]} {depth}": {"class": "DecisionTreeRegressor", "max_depth": depth}
@@ -90,11 +105,12 @@ def test_nothing_is_clipped_or_overlaps(project, sheets, language, theme, width)
         "style": {"title": LONG, "languages": language, "themes": theme, "width": width},
         "classification": runs,
         "comparisons": {
+            "sheet": {"of": ["pinned", "ring", "svm", "line", "bent"], "animation": {"frames": 2}},
             "three": {
                 "of": ["twelve", "pinned", "ring"],
                 "animation": {"frames": 2},
                 "style": {"names": {"ring": NAME}},
-            }
+            },
         },
         "bias_variance": {
             "five": {
@@ -106,7 +122,7 @@ def test_nothing_is_clipped_or_overlaps(project, sheets, language, theme, width)
         },
     }
     project.write("data.csv", wide).configure(config).build()
-    assert len(sheets) == 29
+    assert len(sheets) == 41
     for sheet in sheets:
         assert sheet.width == width
         with sheet.type.fonts.in_use():
@@ -118,7 +134,7 @@ def test_nothing_is_clipped_or_overlaps(project, sheets, language, theme, width)
 
 def test_a_given_height_is_exact_or_refused():
     def stills(look):
-        return draw_stills(*trained(train={"iterations": 9}), None, False, look, ["png"])
+        return trained(train={"iterations": 9}).stills(look, ["png"])
 
     for width, height in [(641, 479), (800, 300), (333, 900)]:
         for file in stills(Look(width=width, height=height)):
@@ -135,12 +151,12 @@ def test_drawing_needs_no_disk_and_leaves_matplotlib_as_it_was(tmp_path):
     with chdir(tmp_path), matplotlib.rc_context({"font.size": 31, "lines.antialiased": False}):
         before, made = state(), []
         for output in chain(
-            draw_stills(*data, None, False, look, ["png", "pdf"]),
-            animate(*data, ["boundary"], look, Timing(), lambda share: None),
+            data.stills(look, ["png", "pdf"]),
+            data.animation(look),
         ):
             made.append(output)
             assert state() == before
-    assert made[0] == next(draw_stills(*data, None, False, look, ["png"]))
+    assert made[0] == next(data.stills(look, ["png"]))
     assert not list(tmp_path.iterdir())
 
 

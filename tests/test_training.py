@@ -69,6 +69,8 @@ def test_portable_functions_are_as_accurate_as_numpys():
         ([2, 3, 2], "sigmoid"),
         ([2, 5, 4, 3], "tanh"),
         ([2, 40, 40, 3], "relu"),
+        ([2, 6, 3], "leaky_relu"),
+        ([2, 3, 2], "identity"),
     ],
 )
 def test_gradients_match_finite_differences(sizes, activation):
@@ -183,7 +185,7 @@ def test_three_hidden_units_learn_the_ring():
         model={"kind": "mlp", "hidden": [3], "activation": "sigmoid"},
         train={"learning_rate": 0.008, "momentum": 0.9, "iterations": 600},
     )
-    assert run.trajectory.sizes == [2, 3, 2]
+    assert run.trajectory.network.sizes == [2, 3, 2]
     assert run.trajectory.accuracy[-1] == 1
 
 
@@ -217,12 +219,13 @@ def test_overflow_names_its_iteration():
 @pytest.mark.parametrize("bias", [True, False])
 def test_the_landscape_is_the_loss_in_the_plane_of_the_path(bias):
     run = trained(model={"bias": bias}, train={"learning_rate": 0.001, "l2": 1})
-    land, parameters = survey(run.dataset, run.trajectory), run.trajectory.parameters
+    land, parameters = survey(run.dataset, [run.trajectory]), run.trajectory.parameters
+    (path,) = land.paths
     # Recover the plane from the projected path alone.
-    basis = np.linalg.lstsq(land.path - land.path[-1], parameters - parameters[-1])[0]
+    basis = np.linalg.lstsq(path - path[-1], parameters - parameters[-1])[0]
     np.testing.assert_allclose(basis @ basis.T, np.eye(2), atol=1e-6)
-    kept = np.sum((land.path - land.path[-1]) ** 2) / np.sum((parameters - parameters[-1]) ** 2)
+    kept = np.sum((path - path[-1]) ** 2) / np.sum((parameters - parameters[-1]) ** 2)
     assert land.share == pytest.approx(kept)
-    theta = parameters[-1] + ([land.x[5], land.y[60]] - land.path[-1]) @ basis
+    theta = parameters[-1] + ([land.x[5], land.y[60]] - path[-1]) @ basis
     loss = run.trajectory.network.evaluate(theta, run.dataset.points.T, run.dataset.labels).loss
     assert land.loss[60, 5] == pytest.approx(loss + theta[:2] @ theta[:2] / 2, rel=1e-5)

@@ -42,7 +42,74 @@ classification:
     train: {iterations: 1500}
     style: {title: Overfitting}
 
+  hidden-space:
+    data: {kind: rings, radii: [0, 4], std: 0.6}
+    model: {hidden: [3, 2]}
+    train: {optimizer: adam, learning_rate: 0.02, iterations: 300, standardize: true}
+    pictures: [boundary]
+    animation: {panels: [boundary, hidden], frames: 60, fps: 12}
+    style: {title: A network bends the plane until a line will do}
+
+  deeper-tree:
+    data: &noisy-moons {kind: moons, std: 0.28, samples_per_class: 130, test_fraction: 0.3}
+    model: DecisionTreeClassifier
+    sweep: {param: max_depth, values: [1, 2, 3, 4, 5, 6, 8, 10]}
+    pictures: [boundary]
+    style: {title: A deeper tree learns the noise}
+
+  bagging:
+    data: *noisy-moons
+    model: {class: BaggingClassifier, n_estimators: 100}
+    pictures: [boundary, decision]
+    style: {title: Bagging smooths the tree}
+
+  boosting:
+    data: {kind: rings, radii: [0, 3], std: 0.8, samples_per_class: 70}
+    model: {class: AdaBoostClassifier, n_estimators: 40}
+    pictures: [boundary]
+    animation: {fps: 3}
+    style: {title: AdaBoost weighs up the points that it gets wrong}
+
+  neighbours:
+    data: *noisy-moons
+    model: KNeighborsClassifier
+    sweep: {param: n_neighbors, values: [1, 3, 7, 15, 31, 63, 127]}
+    pictures: [boundary]
+    style: {title: "More neighbours, a calmer boundary"}
+
+  svm:
+    data: {kind: blobs, std: 1.6, samples_per_class: 30}
+    model: {class: SVC, kernel: linear}
+    sweep: {param: C, values: [10, 1, 0.1, 0.01]}
+    pictures: [boundary]
+    animation: {panels: [boundary]}
+    style: {title: A smaller C widens the margin}
+
+  # The runs of the classifier sheet, which write no files of their own.
+  moons-knn: {data: &moons {kind: moons, std: 0.25, test_fraction: 0.3}, model: &knn KNeighborsClassifier, pictures: []}
+  moons-linear: {data: *moons, model: &linear LogisticRegression, pictures: []}
+  moons-svm: {data: *moons, model: &svm SVC, pictures: []}
+  moons-tree: {data: *moons, model: &tree {class: DecisionTreeClassifier, max_depth: 5}, pictures: []}
+  rings-knn: {data: &rings {kind: rings, radii: [1, 3], test_fraction: 0.3}, model: *knn, pictures: []}
+  rings-linear: {data: *rings, model: *linear, pictures: []}
+  rings-svm: {data: *rings, model: *svm, pictures: []}
+  rings-tree: {data: *rings, model: *tree, pictures: []}
+  blobs-knn: {data: &blobs {std: 2.2, samples_per_class: 100, test_fraction: 0.3}, model: *knn, pictures: []}
+  blobs-linear: {data: *blobs, model: *linear, pictures: []}
+  blobs-svm: {data: *blobs, model: *svm, pictures: []}
+  blobs-tree: {data: *blobs, model: *tree, pictures: []}
+
 comparisons:
+  classifier-sheet:
+    of: [moons-linear, moons-knn, moons-svm, moons-tree,
+         rings-linear, rings-knn, rings-svm, rings-tree,
+         blobs-linear, blobs-knn, blobs-svm, blobs-tree]
+    style:
+      title: Four classifiers on three datasets
+      names: {moons-linear: Logistic, moons-knn: 5-NN, moons-svm: RBF SVM, moons-tree: Tree,
+              rings-linear: Logistic, rings-knn: 5-NN, rings-svm: RBF SVM, rings-tree: Tree,
+              blobs-linear: Logistic, blobs-knn: 5-NN, blobs-svm: RBF SVM, blobs-tree: Tree}
+
   three-rates:
     of: [rate-small, rate-good, rate-large]
     style:

@@ -29,3 +29,8 @@ def digits_for(points: Floats) -> int:
     spans = np.ptp(points, axis=0)
     offset = (np.abs(points).max(axis=0)[spans > 0] / spans[spans > 0]).max(initial=1.0)
     return DIGITS if offset < 1000 else min(DIGITS + int(np.log10(offset)), 17)
+
+
+def grid_points(x: Floats, y: Floats) -> Floats:
+    """Every (x, y), row by row, as (2, n)."""
+    return np.array(np.meshgrid(x, y)).reshape(2, -1)

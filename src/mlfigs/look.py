@@ -47,7 +47,7 @@ class Look:
 
     def parameter(self, param: str, capital: bool = False) -> str:
         """A `set_params` name in words, if it is a usual one."""
-        name = param.split("__")[-1]
+        name = param.split("__")[-1].split(".")[-1]
         if (words := phrases(self.language)["parameters"].get(name)) is None:
             return literal(name)
         return words[0].upper() + words[1:] if capital else words

@@ -46,6 +46,8 @@ def percent(share: float) -> str:
 def sweep_value(value: object) -> str:
     if isinstance(value, dict) and "class" in value:
         return str(value["class"])
+    if isinstance(value, list):
+        return "–".join(map(sweep_value, value))
     return f"{value:.15g}" if isinstance(value, float) else str(value)
 
 

@@ -100,10 +100,11 @@ def naming_faults(data: dict[str, Any]) -> Iterator[tuple[Key, str]]:
 
 
 def size_faults(config: Config) -> Iterator[tuple[Key, str]]:
-    """Animations that are too large, which depends on the style and the runs that they inherit."""
+    """Faults that depend on the style and the runs that a figure inherits."""
     figures = config.figures
     for section, name, figure in config.by_section():
         try:
+            figure = figure.resolved(figures)
             if figure.animation:
                 style = figure.full_style(config.style, figures)
                 figure.animation.check_size(figure.step_count(figures), style)

@@ -34,7 +34,7 @@ def _descendants(base: type[Section]) -> list[type[Section]]:
 
 def _field_descriptions(section: type) -> dict[str, str]:
     """The strings under the fields. pydantic can read these too, but does it in every process."""
-    if section.__name__.startswith("_"):  # Made at run time, with its descriptions.
+    if section.__name__ == "_Sections":  # Made at run time, with its descriptions.
         return {}
     (definition,) = ast.parse(inspect.getsource(section)).body
     return {

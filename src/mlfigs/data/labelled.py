@@ -28,7 +28,8 @@ def load(data: LabelledData, content: bytes = b"") -> Dataset:
     if isinstance(data, LabelledCsv):
         found = from_file(data, content, [*data.features, data.label], has_labels=True)
     else:
-        table = bundled_table(data.kind, data.features or _TELLING_PAIRS[data.kind], None)
+        names = None if data.features == ["all"] else data.features or _TELLING_PAIRS[data.kind]
+        table = bundled_table(data.kind, names, None)
         found = observations(table, has_labels=True)
     limits.enforce("CLASSES", len(found.classes), "label")
     points, labels = found.values, found.targets.astype(np.intp)

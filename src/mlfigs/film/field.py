@@ -7,19 +7,18 @@ by pixel, where the distance to the boundary gives a smooth line.
 import numpy as np
 from matplotlib.axes import Axes
 
-from mlfigs.arrays import Bytes, Floats, Mask
+from mlfigs.arrays import Bytes, Floats, Mask, grid_points
 from mlfigs.film.palette import EDGE_SHADES, OPAQUE
 from mlfigs.film.stage import Stage
 from mlfigs.models.progression import winners
-from mlfigs.scene.regions import Regions, grid_points, is_undecided, untied
-from mlfigs.scene.theme import BOUNDARY_WIDTH
+from mlfigs.scene.regions import Regions, is_undecided, untied
 
 
 class Field:
     def __init__(self, stage: Stage, axes: Axes, regions: Regions) -> None:
         sheet, palette = stage.sheet, stage.palette
         self._regions, self._box = regions, sheet.boxes[axes]
-        self._half_width = max(BOUNDARY_WIDTH * sheet.scale / 2, 0.6)
+        self._half_width = max(regions.line_width * sheet.scale / 2, 0.6)
         self._cell = cell = max(round(3.4 * sheet.scale), 3)
         self._rows, self._columns = -(-self._box.height // cell), -(-self._box.width // cell)
         (left, right), (bottom, top) = axes.get_xlim(), axes.get_ylim()

@@ -36,7 +36,7 @@ def staged(picture: Picture, look: Look, type_: Typesetter, steps: Sequence[int]
     grounds = dict.fromkeys(colour for mark in marks for colour in mark.grounds(sheet.theme))
     stage = Stage(sheet, [sheet.theme.paper, *inks], list(grounds))
     for axes, own in moving.items():
-        if not isinstance(own[0], Regions):  # Those cover their panel.
+        if not isinstance(own[0], Regions):  # Its painter covers the panel.
             stage.layers.append(_cleared(stage, axes))
         stage.layers += [_painter(stage, axes, mark) for mark in own]
     stage.layers.append(_counters(stage))

@@ -1,22 +1,27 @@
 """What a kind can ask of the workflow as it plans a figure."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
 from typing import Any, Protocol
 
 from mlfigs.errors import Key
+from mlfigs.settings.style import Style
 
 Inputs = Mapping[str, str | list[str]]  # Jobs' keys, by the parameter that takes their records
 
 
 @dataclass(frozen=True)
 class Planned:
-    published: list[str]  # The jobs whose files go to the figure's folder
+    published: list[
+        str
+    ]  # The jobs whose files go to the figure's folder; with none, it has no folder
     numbers: dict[str, str]  # The jobs whose metrics its prose gets, by any name
-    shared: dict[str, str] = field(default_factory=dict)  # Jobs that later figures can build on
 
 
 class Planning(Protocol):
+    style: Style  # The figure's, in full
+
     def job(
         self,
         rule: str,
@@ -34,11 +39,13 @@ class Planning(Protocol):
         ...
 
     def pictures(self, inputs: Inputs, stills: dict[str, Any], film: dict[str, Any]) -> list[str]:
-        """`draw_stills`, and `animate` unless it is off, in each language and theme."""
+        """`draw_stills` if `stills` has `pictures`, and any `animate`, for each look."""
         ...
 
     def fingerprint(self, *parts: Any) -> str:
         """Of these settings or jobs, our code and the numerical libraries."""
         ...
 
-    def earlier(self, name: str) -> Planned: ...
+    def on_behalf_of(self, section: str, name: str) -> AbstractContextManager[Any]:
+        """Another figure's settings. Jobs asked for meanwhile are that figure's own."""
+        ...

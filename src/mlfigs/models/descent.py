@@ -18,6 +18,7 @@ from mlfigs.settings.descent import Model, Training, check_feasible
 
 # Past this, squares overflow and nothing can be drawn.
 _OVERFLOW = 1e100
+_AUTO_RATES = {"adam": 0.05, "rmsprop": 0.01, "perceptron": 0.2}  # On standardised features
 
 
 @np.errstate(all="ignore")  # Overflow is reported below, with its iteration.
@@ -30,8 +31,11 @@ def descend(
 ) -> Trajectory:
     (inputs, labels), classes = _as_columns(dataset, held_out=False), len(dataset.classes)
     check_feasible(model, train, classes, len(dataset.labels), len(inputs))
-    network = Network(model.layer_sizes(classes, len(inputs)), model.activation or "tanh")
-    units, path = _path(network, inputs, labels, model, train, seed)
+    sizes, is_perceptron = model.layer_sizes(classes, len(inputs)), model.kind == "perceptron"
+    network = Network(sizes, model.activation or "tanh", is_perceptron)
+    # The penalty is on the weights of the features as given, or as `standardize` makes them.
+    given = Units.standard(inputs, model.bias) if train.standardize else Units.as_given(inputs)
+    units, path = _path(network, inputs, labels, given, model, train, seed)
     test_inputs, test_labels = _as_columns(dataset, held_out=True)
     test_inputs = units.of(test_inputs)
 
@@ -52,51 +56,77 @@ def descend(
             test_fits[iteration] = network.evaluate(parameters, test_inputs, test_labels, False)[:2]
         progress(iteration / steps)
 
-    first_layers = snapshots[:, : network.sizes[1] * (network.sizes[0] + 1)]
-    in_data_units = units.to_data(first_layers.reshape(-1, network.sizes[0] + 1))
+    snapshots, fits, test_fits = (rows[: iteration + 1] for rows in (snapshots, fits, test_fits))
+    first_layers = snapshots[:, : sizes[1] * (sizes[0] + 1)]
+    in_data_units = units.to_data(first_layers.reshape(-1, sizes[0] + 1))
     first_layers[:] = in_data_units.reshape(first_layers.shape)
-    l2 = train.l2 * units.scale**2
-    return Trajectory(
-        network.sizes, network.activation, model.bias, l2, snapshots, *fits.T, *test_fits.T
-    )
+    l1, l2 = train.l1 * given.scale, train.l2 * given.scale**2
+    return Trajectory(network, model.bias, l1, l2, snapshots, *fits.T, *test_fits.T)
 
 
 def _path(
-    network: Network, inputs: Floats, labels: Ints, model: Model, train: Training, seed: int
+    network: Network,
+    inputs: Floats,
+    labels: Ints,
+    given: Units,
+    model: Model,
+    train: Training,
+    seed: int,
 ) -> tuple[Units, optimisers.Path]:
     """The units that descent works in, and its states in those units."""
-    count = len(labels)
+    count, is_auto = len(labels), train.learning_rate == "auto"
     batch_size = min(train.batch_size or count, count)
     batches = _batches(count, batch_size, RandomState([seed, 2])) if batch_size < count else None
-    units = Units.standard(inputs, model.bias) if train.standardize else Units.as_given(inputs)
-    if train.learning_rate == "auto":
+    # The other rules act on each weight by itself, so their features must not be mixed.
+    is_whitened = is_auto and train.optimizer == "sgd" and not (train.l1 or network.is_perceptron)
+    units = Units.standard(inputs, model.bias) if is_auto else given
+    if is_whitened:
         centre, influence = bulk(inputs, labels, model.bias)
-        units = Units(centre, units.scale)
-    inputs = units.of(inputs)
-    objective = Objective(network, inputs, labels, train.l2, network.is_weight | model.bias)
+        units = Units(centre, given.scale)
+    inputs, stretch = units.of(inputs), network.is_weight.astype(np.float64)
+    network.layers(stretch)[0][:, :-1] = given.scale / units.scale
+    penalties = train.l1 * stretch, train.l2 * stretch**2
+    objective = Objective(network, inputs, labels, *penalties, network.is_weight | model.bias)
+
     start = _random_start(network, model.bias, RandomState([seed, 1]))
     first = network.layers(start)[0]
     if model.init:
         first[:] = units.from_data(np.array([[*model.init.W, model.init.b]]))
-    elif train.standardize and train.learning_rate != "auto":
-        first[:, :-1] *= inputs.any(axis=1)  # No gradient would take a constant's weight away.
-    if train.learning_rate != "auto":
-        momentum = train.momentum or 0.0
-        return units, optimisers.plain(objective, start, train.learning_rate, momentum, batches)
-
-    basis = Basis.whitening(inputs * influence, model.bias, train.l2)
-    if not model.init:
-        draws = first[:, : len(basis.rows)]
-        draws = draws * np.minimum(basis.thickness / THIN, 1)
-        if network.is_linear:  # An outlier must not start with a huge loss.
-            draws /= np.maximum(np.sqrt((basis.features(inputs) ** 2).mean(axis=1)), 1)
-        first[:] = basis.layer(draws)
-    momentum = 0.9 if train.momentum is None else train.momentum
-    if network.is_linear and batches is None:
-        return units, optimisers.curved(objective, start, basis, influence, momentum)
+    elif units is not given or train.standardize:
+        first[:, :-1] *= inputs.any(axis=1) | is_whitened  # Nothing takes a constant's weight away.
+    has_momentum = train.optimizer == "adam" or (is_auto and train.optimizer == "sgd")
+    momentum = 0.9 * has_momentum if train.momentum is None else train.momentum
     # Summed gradients grow with the batch, and small batches are noisy.
     rate = (1.0 if network.is_linear else 0.3) / (math.sqrt(batch_size * count) + train.l2)
-    return units, optimisers.whitened(objective, start, basis, influence, rate, momentum, batches)
+
+    if is_whitened:
+        basis = Basis.whitening(inputs * influence, model.bias, train.l2)
+        if not model.init:
+            first[:] = basis.layer(_calmed(first, basis, inputs, network.is_linear))
+        if network.is_linear and batches is None:
+            return units, optimisers.curved(objective, start, basis, influence, momentum)
+        return units, optimisers.whitened(
+            objective, start, basis, influence, rate, momentum, batches
+        )
+
+    rule = "perceptron" if network.is_perceptron else train.optimizer
+    # Features that are merely standardised may all curve the loss in one direction.
+    rate = _AUTO_RATES.get(rule, 1 / (len(inputs) / rate + objective.l2.max()))
+    rate = rate if train.learning_rate == "auto" else train.learning_rate
+    if rule == "perceptron":
+        order = RandomState([seed, 2]).permutation(count)
+        return units, optimisers.perceptron(objective, start, rate, order)
+    if rule == "sgd":
+        return units, optimisers.plain(objective, start, rate, momentum, batches)
+    return units, optimisers.adaptive(objective, start, rate, momentum, batches, rule == "adam")
+
+
+def _calmed(draws: Floats, basis: Basis, inputs: Floats, is_linear: bool) -> Floats:
+    """Random weights on the basis, with little along thin directions or towards outliers."""
+    draws = draws[:, : len(basis.rows)] * np.minimum(basis.thickness / THIN, 1)
+    if is_linear:
+        draws /= np.maximum(np.sqrt((basis.features(inputs) ** 2).mean(axis=1)), 1)
+    return draws
 
 
 def _random_start(network: Network, bias: bool, stream: RandomState) -> Floats:

@@ -84,12 +84,20 @@ def is_of_trees(spec: Spec) -> bool:
     return bool(spec["class"].startswith(_TREES))
 
 
-def seed_all(estimator: Any, seed: tuple[int, int]) -> None:
-    """Give every random_state that the user left unset a seed of its own."""
-    seeds = {
-        name: int(np.random.SeedSequence([*seed, zlib.crc32(name.encode())]).generate_state(1)[0])
+def unseeded(estimator: Any) -> list[str]:
+    """The `set_params` name of each random_state that the user left unset."""
+    return [
+        name
         for name, value in estimator.get_params().items()
         if name.split("__")[-1] == "random_state" and value is None
+    ]
+
+
+def seed_all(estimator: Any, seed: tuple[int, int]) -> None:
+    """Give each of those a seed of its own."""
+    seeds = {
+        name: int(np.random.SeedSequence([*seed, zlib.crc32(name.encode())]).generate_state(1)[0])
+        for name in unseeded(estimator)
     }
     estimator.set_params(**seeds)
 

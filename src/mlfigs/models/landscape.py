@@ -1,67 +1,78 @@
-"""A logistic model's loss over the plane that holds most of its path."""
+"""A logistic model's loss over the plane that holds most of its paths."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from mlfigs.arrays import Floats, rounded
 from mlfigs.data.dataset import Dataset
+from mlfigs.data.slices import principal_plane
 from mlfigs.errors import InputError
+from mlfigs.models.conditioning import Units
 from mlfigs.models.trajectory import Trajectory
 
 _GRID = 72
+# Features whose spreads, or offset and spread, differ by more than this would give only stripes.
+_MOST_UNEVEN = 3
 
 
 @dataclass(frozen=True)
 class Landscape:
-    """A logistic model's loss over a plane through its last parameters."""
-
     x: Floats
     y: Floats
     loss: Floats  # (len(y), len(x))
-    path: Floats  # (iterations + 1, 2), projected onto the plane
-    share: float  # Of the path's variance that lies in the plane
-    is_weight_plane: bool  # Whether the axes are w1 and w2 themselves
+    paths: list[Floats]  # For each run, (iterations + 1, 2), projected onto the plane
+    share: float  # Of the paths' squared distance from their end that lies in the plane
+    names: list[str]  # Of the two parameters, where there are only two; else empty
+    is_standardised: bool  # Whether the parameters are those of standardised features
 
 
-def survey(dataset: Dataset, trajectory: Trajectory) -> Landscape:
-    if not trajectory.network.is_logistic:  # Only a data file can show this so late.
-        message = "the landscape panel is for logistic models, which take two classes"
-        raise InputError(message, "animation", "panels")
-    if trajectory.sizes[0] != 2:
-        message = "the landscape panel needs two weights, and each category has one of its own"
-        raise InputError(message, "animation", "panels")
-    parameters = trajectory.parameters
-    if trajectory.bias:
-        origin = parameters[-1]
-        directions, share = _principal_plane(parameters - origin)
+def survey(dataset: Dataset, trajectories: Sequence[Trajectory]) -> Landscape:
+    first = trajectories[0]
+    points, labels = dataset.part(held_out=False)
+    inputs = dataset.inputs(points)
+    free = len(inputs) + first.bias
+    _check(trajectories, free)
+    units, standard = Units.as_given(inputs), Units.standard(inputs, first.bias)
+    reach = np.maximum(standard.scale, np.abs(standard.centre) / _MOST_UNEVEN).max()
+    uneven = max(reach / standard.scale.min(), reach / 3, 1 / reach) > _MOST_UNEVEN
+    units = standard if uneven else units
+    paths = [units.from_data(trajectory.parameters) for trajectory in trajectories]
+
+    names = []
+    if free == 2:
+        origin, directions, share = np.zeros(len(inputs) + 1), np.eye(len(inputs) + 1)[:2], 1.0
+        names = ["w", "b"] if first.bias else ["w₁", "w₂"]
     else:
-        origin, directions, share = np.zeros(3), np.eye(3)[:2], 1.0
-    path = rounded((parameters - origin) @ directions.T)
-    low, high = path.min(axis=0), path.max(axis=0)
+        origin = paths[int(np.argmin([one.loss[-1] for one in trajectories]))][-1]
+        directions, share = principal_plane(np.vstack(paths) - origin)
+    paths = [rounded((path - origin) @ directions.T) for path in paths]
+    low, high = np.vstack(paths).min(axis=0), np.vstack(paths).max(axis=0)
     longest = (high - low).max()
     margin = np.maximum(0.25 * (high - low), 0.06 * longest if longest > 1e-9 else 1.0)
-    margin = np.maximum(margin, 1e-6 * np.abs(path).max())
+    margin = np.maximum(margin, 1e-6 * np.abs([low, high]).max())
     x, y = np.linspace(low - margin, high + margin, _GRID).T
 
-    points, labels = dataset.part(held_out=False)
     # Signed so that a point's loss is log(1 + exp(parameters · signed)).
-    signed = np.vstack([dataset.inputs(points), np.ones(len(points))]) * (1 - 2 * labels)
+    signed = np.vstack([units.of(inputs), np.ones(len(points))]) * (1 - 2 * labels)
     loss = np.zeros((_GRID, _GRID))
     for row, height in zip(loss, y, strict=True):
         line = origin + np.outer(x, directions[0]) + height * directions[1]
-        row += (trajectory.l2 / 2 * line[:, :2] ** 2).sum(axis=1)
+        weights = line[:, :-1] / units.scale
+        row += (first.l2 / 2 * weights**2 + first.l1 * np.abs(weights)).sum(axis=1)
         for start in range(0, len(points), 1024):
             margins = line @ signed[:, start : start + 1024]
             row += (np.maximum(margins, 0) + np.log1p(np.exp(-np.abs(margins)))).sum(axis=1)
-    return Landscape(x, y, rounded(loss), path, share, is_weight_plane=not trajectory.bias)
+    return Landscape(x, y, rounded(loss), paths, share, names, bool(uneven))
 
 
-def _principal_plane(offsets: Floats) -> tuple[Floats, float]:
-    """The two directions that hold most of the offsets' squared length, and that share."""
-    variances, vectors = np.linalg.eigh(offsets.T @ offsets)
-    directions = vectors.T[::-1][:2].copy()
-    # An eigenvector's sign is arbitrary; this one puts the start at the upper left.
-    directions *= np.where((directions @ offsets[0]) * [-1, 1] < 0, -1, 1)[:, None]
-    total = variances.sum()
-    return directions, float(variances[1:].sum() / total) if total else 1.0
+def _check(trajectories: Sequence[Trajectory], free: int) -> None:
+    """Only a data file can show these faults so late."""
+    if not all(one.network.has_one_unit for one in trajectories):
+        fault = "is for logistic models, which take two classes"
+    elif free < 2:
+        fault = "needs two parameters, and this model has one"
+    else:
+        return
+    raise InputError(f"the landscape {fault}", "animation", "panels")

@@ -30,11 +30,13 @@ ACTIVATIONS = {
     "sigmoid": Activation(lambda z, tanh: 0.5 + 0.5 * tanh(0.5 * z), lambda h: h * (1 - h)),
     "tanh": Activation(lambda z, tanh: tanh(z), lambda h: 1 - h * h),
     "relu": Activation(lambda z, _: np.maximum(z, 0), np.sign),
+    "leaky_relu": Activation(lambda z, _: np.maximum(z, 0.01 * z), lambda h: 0.01 + 0.99 * (h > 0)),
+    "identity": Activation(lambda z, _: z, np.ones_like),
 }
 
 
 class Evaluation(NamedTuple):
-    loss: float  # Cross-entropy, summed over the points
+    loss: float  # Summed over the points
     accuracy: float
     gradient: Floats
 
@@ -43,13 +45,14 @@ class Evaluation(NamedTuple):
 class Network:
     sizes: list[int]  # Units in each layer, inputs first. A single output is a logistic model's.
     activation: str = "tanh"
+    is_perceptron: bool = False  # Its loss is how far the mistakes lie on the wrong side.
 
     @property
     def is_linear(self) -> bool:
         return len(self.sizes) == 2
 
     @property
-    def is_logistic(self) -> bool:
+    def has_one_unit(self) -> bool:
         return self.sizes[-1] == 1
 
     @cached_property
@@ -83,6 +86,9 @@ class Network:
         for block in (slice(start, start + size) for start in range(0, inputs.shape[1], size)):
             scores[:, block] = self._forward(layers, inputs[:, block], matmul, tanh)[-1]
         return scores
+
+    def last_hidden(self, parameters: Floats, inputs: Floats) -> Floats:
+        return self._forward(self.layers(parameters), inputs, np.matmul, np.tanh)[-2]
 
     def probabilities(self, parameters: Floats, inputs: Floats) -> Floats:
         """(classes, n), with the same bits on every CPU."""
@@ -120,7 +126,9 @@ class Network:
             odds = portable.exp(scores)
             total, own = odds.sum(axis=0), (scores * is_true).sum(axis=0)
             losses = np.log(total) - own
-            if losses.max() < 1e-3:  # The total is then 1 to within its own rounding.
+            if self.is_perceptron:
+                losses = -own
+            elif losses.max() < 1e-3:  # The total is then 1 to within its own rounding.
                 losses = np.log1p((np.exp(scores) * ~is_true).sum(axis=0))
             loss += (losses * factors).sum()
             if with_gradient:
@@ -149,7 +157,7 @@ class Network:
             signals.append(
                 ACTIVATIONS[self.activation].apply(summed, tanh) if is_hidden else summed
             )
-        if self.is_logistic:  # sigmoid(z) is the softmax of (0, z).
+        if self.has_one_unit:  # sigmoid(z) is the softmax of (0, z).
             signals[-1] = np.concatenate([np.zeros_like(signals[-1]), signals[-1]])
         return signals
 

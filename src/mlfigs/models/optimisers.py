@@ -1,4 +1,4 @@
-"""Rules of descent. Each yields the parameters and their fit, before every update, for ever."""
+"""Rules of descent. Each yields the parameters and their fit, before every update."""
 
 import math
 from collections.abc import Iterator
@@ -27,6 +27,7 @@ class Fit:
     penalty: float
     accuracy: float
     gradient: Floats
+    share: float  # Of the points
 
     @property
     def loss(self) -> float:
@@ -38,21 +39,23 @@ class Objective:
     network: Network
     inputs: Floats
     labels: Ints
-    l2: float
+    l1: Floats  # For each parameter; 0 for biases
+    l2: Floats
     is_free: Mask
     influence: Floats | None = None  # A factor on each point's loss
 
     def at(self, parameters: Floats, with_gradient: bool = True, rows: Ints | None = None) -> Fit:
-        """On all the points, or on a batch with its share of the penalty."""
+        """On all the points, or a batch with its share of the penalty. L1 adds no gradient."""
         chosen = slice(None) if rows is None else rows
         labels = self.labels[chosen]
         influence = None if self.influence is None else self.influence[chosen]
         cross_entropy, accuracy, gradient = self.network.evaluate(
             parameters, self.inputs[:, chosen], labels, with_gradient, influence
         )
-        weights, l2 = parameters * self.network.is_weight, len(labels) / len(self.labels) * self.l2
-        penalty = l2 / 2 * float((weights * weights).sum())
-        return Fit(cross_entropy, penalty, accuracy, (gradient + l2 * weights) * self.is_free)
+        share = len(labels) / len(self.labels)
+        pull = share * self.l2 * parameters
+        penalty = float((pull * parameters / 2 + share * self.l1 * np.abs(parameters)).sum())
+        return Fit(cross_entropy, penalty, accuracy, (gradient + pull) * self.is_free, share)
 
 
 Path = Iterator[tuple[Floats, Fit]]
@@ -68,7 +71,50 @@ def plain(
         yield parameters, fit
         batch = fit if batches is None else objective.at(parameters, rows=next(batches))
         velocity = momentum * velocity - rate * batch.gradient
+        # L1 pulls a weight to 0 and no further, so that it can stay there.
+        reach = rate * batch.share * objective.l1
+        velocity -= np.clip(parameters + velocity, -reach, reach)
         parameters = parameters + velocity
+
+
+def adaptive(
+    objective: Objective,
+    parameters: Floats,
+    rate: float,
+    momentum: float,
+    batches: Batches,
+    is_adam: bool,
+) -> Path:
+    """Adam, or RMSprop: each parameter's step is scaled by the size of its recent gradients."""
+    velocity, squares = np.zeros((2, len(parameters)))
+    memory, unfilled = (0.999 if is_adam else 0.9), np.ones(2)
+    while True:
+        fit = objective.at(parameters, batches is None)
+        yield parameters, fit
+        batch = fit if batches is None else objective.at(parameters, rows=next(batches))
+        gradient = batch.gradient + batch.share * objective.l1 * np.sign(parameters)
+        squares = memory * squares + (1 - memory) * gradient * gradient
+        if is_adam:
+            velocity = momentum * velocity + (1 - momentum) * gradient
+            unfilled = unfilled * [momentum, memory]
+            step = velocity / (1 - unfilled[0]) / (np.sqrt(squares / (1 - unfilled[1])) + 1e-8)
+        else:
+            step = velocity = momentum * velocity + gradient / (np.sqrt(squares) + 1e-8)
+        parameters = parameters - rate * step
+
+
+def perceptron(objective: Objective, parameters: Floats, rate: float, order: Ints) -> Path:
+    """Each update mends the next mistake, going round the points in order. Ends with the last."""
+    signs = 2.0 * objective.labels[order] - 1
+    signed = np.vstack([objective.inputs[:, order], np.ones(len(order))]) * signs
+    last = -1
+    while True:
+        yield parameters, objective.at(parameters, False)
+        mistakes = np.flatnonzero(portable.matmul(parameters[None], signed)[0] <= 0)
+        if not len(mistakes):
+            return
+        last = mistakes[np.searchsorted(mistakes, last, side="right") % len(mistakes)]
+        parameters = parameters + rate * signed[:, last] * objective.is_free
 
 
 def whitened(
@@ -104,17 +150,17 @@ def curved(
     """
     network, features = objective.network, basis.features(objective.inputs)
     fit, velocity = objective.at(parameters), np.zeros_like(parameters)
-    is_metric_stale = True
+    is_metric_stale, l2 = True, objective.l2.max()
     for iteration in count():
         yield parameters, fit
         # Separated classes have no optimum, and Newton steps would race after it.
-        is_settled = fit.accuracy == 1 and not objective.l2 and fit.loss < 0.05 * features.shape[1]
+        is_settled = fit.accuracy == 1 and not l2 and fit.loss < 0.05 * features.shape[1]
         if is_metric_stale or (iteration % _ITERATIONS_PER_METRIC == 0 and not is_settled):
             root = _root_of_metric(objective, parameters, basis, features, influence, iteration)
         gradient = basis.gradient(network.layers(fit.gradient)[0])
         direction = portable.matmul(portable.row_products(gradient.reshape(1, -1), root), root)
         direction = direction.reshape(gradient.shape)
-        if len(direction) > 1 and not objective.l2:  # What all classes share changes nothing.
+        if len(direction) > 1 and not l2:  # What all classes share changes nothing.
             direction -= direction.mean(axis=0)
         step = basis.layer(direction).ravel()
 
@@ -149,7 +195,7 @@ def _root_of_metric(
         )
 
     linear = basis.rows[:, :-1]
-    penalty = (4 - 3 * early) * objective.l2 * portable.row_products(linear, linear)
+    penalty = (4 - 3 * early) * objective.l2.max() * portable.row_products(linear, linear)
     # Thin directions open late, so that separable classes are not split along rounding errors.
     damping = early * points * np.maximum(THIN / basis.thickness - 1, 0) + 1e-12
     square = metric.reshape(units * size, units * size)

@@ -1,21 +1,25 @@
 """A network's parameters at every iteration."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
 
 from mlfigs.arrays import Floats
 from mlfigs.data.dataset import Dataset
 from mlfigs.models.network import Network
-from mlfigs.models.progression import Steps
+from mlfigs.models.progression import Steps, Verdict
 
 
 @dataclass(frozen=True)
 class Trajectory:
     """Row k is the state after k updates. The test columns are empty without held-out points."""
 
-    sizes: list[int]
-    activation: str
+    network: Network
     bias: bool
-    l2: Floats  # The penalty's factor on the first layer's weights, by feature, in the data's units
+    l1: Floats  # The penalties' factors on the first layer's weights, in the data's units
+    l2: Floats
     parameters: Floats  # (iterations + 1, parameters)
     cross_entropy: Floats
     penalty: Floats
@@ -24,8 +28,8 @@ class Trajectory:
     test_accuracy: Floats
 
     @property
-    def network(self) -> Network:
-        return Network(self.sizes, self.activation)
+    def has_penalty(self) -> bool:
+        return bool(self.l1.any() or self.l2.any())
 
     @property
     def loss(self) -> Floats:
@@ -37,21 +41,46 @@ class Trajectory:
 
 
 class Descended:
-    """A trajectory as a `Progression`."""
+    """Some states of networks, as a `Smooth` progression."""
 
-    def __init__(self, trajectory: Trajectory, dataset: Dataset) -> None:
-        self._trajectory, self._network, self._dataset = trajectory, trajectory.network, dataset
-        self.steps = Steps("iteration", range(trajectory.iterations + 1))
-        self.is_pinned = not trajectory.bias
-        self.curves = {"loss": trajectory.cross_entropy, "accuracy": trajectory.accuracy}
+    def __init__(
+        self, states: Sequence[tuple[Trajectory, int]], steps: Steps, dataset: Dataset
+    ) -> None:
+        self._states, self._dataset, self.steps = states, dataset, steps
+        self.is_pinned = not any(trajectory.bias for trajectory, _ in (states[0], states[-1]))
+        self.has_probabilities = not states[-1][0].network.is_perceptron
+        self.curves: dict[str, Floats] = {}
+
+    @classmethod
+    def by_iteration(cls, trajectory: Trajectory, dataset: Dataset) -> Self:
+        iterations = range(trajectory.iterations + 1)
+        model = cls(
+            [(trajectory, at) for at in iterations], Steps("iteration", iterations), dataset
+        )
+        model.curves = {"loss": trajectory.cross_entropy, "accuracy": trajectory.accuracy}
         if len(trajectory.test_loss):
-            self.curves["test_loss"] = trajectory.test_loss
-            self.curves["test_accuracy"] = trajectory.test_accuracy
-        if trajectory.l2.any():
-            self.curves["penalty"] = trajectory.penalty
-        if trajectory.sizes == [2, 1]:
-            self.curves |= dict(zip(["w1", "w2", "b"], trajectory.parameters.T, strict=True))
+            model.curves["test_loss"] = trajectory.test_loss
+            model.curves["test_accuracy"] = trajectory.test_accuracy
+        if trajectory.has_penalty:
+            model.curves["penalty"] = trajectory.penalty
+        if trajectory.network.sizes == [2, 1]:
+            model.curves |= dict(zip(["w1", "w2", "b"], trajectory.parameters.T, strict=True))
+        return model
 
-    def log_probabilities(self, step: int, points: Floats, rough: bool = False) -> Floats:
-        inputs = self._dataset.inputs(points.T)
-        return self._network.scores(self._trajectory.parameters[step], inputs, rough)
+    @classmethod
+    def by_value(cls, trajectories: Sequence[Trajectory], steps: Steps, dataset: Dataset) -> Self:
+        """The end of each run of a sweep."""
+        model = cls([(trajectory, -1) for trajectory in trajectories], steps, dataset)
+        for name in ("accuracy", "test_accuracy") if dataset.sizes[1] else ("accuracy",):
+            model.curves[name] = np.array([getattr(one, name)[-1] for one in trajectories])
+        return model
+
+    def log_probabilities(self, step: int, places: Floats, rough: bool = False) -> Floats:
+        return self._scores(step, self._dataset.inputs_at(places), rough)
+
+    def verdict(self) -> Verdict:
+        return Verdict.from_logits(self._scores(-1, self._dataset.inputs(self._dataset.points)))
+
+    def _scores(self, step: int, inputs: Floats, rough: bool = False) -> Floats:
+        trajectory, row = self._states[step]
+        return trajectory.network.scores(trajectory.parameters[row], inputs, rough)

@@ -27,6 +27,7 @@ class Axis:
     log: bool = False
     whole: bool = False
     marks: Ticks | None = None  # The only places where ticks may stand
+    widest: float = math.inf  # The span beyond which nothing is known
     is_dates: bool = False
     is_categories: bool = False  # Marks are then cut short before any is left out.
 
@@ -67,7 +68,7 @@ class Axis:
     def widened(self, span: float) -> "Axis":
         """Towards this span, but not so far that the data would be lost in it."""
         own = self.high - self.low
-        extra = min(max(span - own, 0), 0.6 * own) / 2
+        extra = min(max(min(span, self.widest) - own, 0), 0.6 * own) / 2
         return replace(self, low=self.low - extra, high=self.high + extra)
 
     def ticks(self, length: float, room: Callable[[str], float]) -> Ticks:

@@ -25,6 +25,7 @@ class Page:
     def __init__(self, look: Look, type_: Typesetter, steps: Sequence[int]) -> None:
         self.steps = steps  # Those that will be shown
         self.panels: list[Panel] = []
+        self.fonts = type_.fonts
         self.look, self.theme, self._type = look, theme_for(look), type_
         self._spaces: list[float] = []
         self._blocks: list[Callable[[float], Flow | Row]] = []  # Each from the width that it gets
@@ -110,4 +111,4 @@ class Page:
 
 
 def columns_for(panels: int) -> int:
-    return 2 if panels == 4 else min(panels, 3)
+    return {4: 2, 7: 4, 8: 4}.get(panels, min(panels, 3) if panels < 10 else 4)

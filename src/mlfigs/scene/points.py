@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -61,8 +62,11 @@ def mistake_style(
 class Points(Mark):
     data: Dataset
     colours: Sequence[int]  # Each class's place in the theme
-    stacks: Stacks
     wrong: Mask | None = None  # Those to ring
+
+    @property
+    def stacks(self) -> Stacks:
+        return stacks_of(self.data)
 
     def draw(self, sheet: Sheet, axes: Axes, step: int) -> None:
         theme, stacks, places = sheet.theme, self.stacks, self.data.places
@@ -109,3 +113,13 @@ class Points(Mark):
         for colour, growth in sorted(set(zip(colours[wrong], growths[wrong], strict=True))):
             chosen = wrong & (colours == colour) & (growths == growth)
             yield places[chosen], mistake_style(theme, count, size, colour, growth) | depth
+
+
+_stacks: WeakKeyDictionary[Dataset, Stacks] = WeakKeyDictionary()
+
+
+def stacks_of(data: Dataset) -> Stacks:
+    """Found once for each dataset, however many panels show it."""
+    if data not in _stacks:
+        _stacks[data] = Stacks.among(data.places, 2 * data.labels + data.held_out)
+    return _stacks[data]

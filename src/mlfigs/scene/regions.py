@@ -14,20 +14,12 @@ from matplotlib.axes import Axes
 from matplotlib.patches import PathPatch, Rectangle
 from matplotlib.path import Path
 
-from mlfigs.arrays import Floats
-from mlfigs.models.progression import Progression, winners
+from mlfigs.arrays import Floats, grid_points
+from mlfigs.models.progression import CONFIDENCE_LEVELS, Smooth, winners
 from mlfigs.scene.marks import Moving
 from mlfigs.scene.panels import FOREGROUND
 from mlfigs.scene.sheet import Sheet
 from mlfigs.scene.theme import BOUNDARY_WIDTH, Theme
-
-# The winning class's probability at which the next stronger tint starts.
-CONFIDENCE_LEVELS = (0.7, 0.9)
-
-
-def grid_points(x: Floats, y: Floats) -> Floats:
-    """Every (x, y), row by row, as (2, n)."""
-    return np.array(np.meshgrid(x, y)).reshape(2, -1)
 
 
 def is_undecided(scores: Floats) -> bool:
@@ -45,10 +37,11 @@ def untied(scores: Floats) -> Floats:
 
 @dataclass(frozen=True)
 class Regions(Moving):
-    model: Progression
+    model: Smooth
     colours: Sequence[int]  # Each class's place in the theme
     with_confidence: bool = False
     line_on_top: bool = False
+    line_width: float = BOUNDARY_WIDTH
 
     def scores(self, step: int, points: Floats, rough: bool = False) -> Floats:
         return self.model.log_probabilities(self.model.steps.within(step), points, rough)
@@ -85,7 +78,7 @@ class Regions(Moving):
                     shapes += fill_between(axes, x, y, logit, least, np.inf, tint)
             if row:  # Every border has a side that is not the first class.
                 borders += level_lines(x, y, lead, 0)
-        return [*shapes, *outline(axes, borders, theme, self.line_on_top)]
+        return [*shapes, *outline(axes, borders, theme, self.line_on_top, self.line_width)]
 
 
 def level_lines(x: Floats, y: Floats, z: Floats, level: float) -> list[Path]:
@@ -93,14 +86,16 @@ def level_lines(x: Floats, y: Floats, z: Floats, level: float) -> list[Path]:
     return [Path(*line) for line in zip(*lines, strict=True)]
 
 
-def outline(axes: Axes, borders: list[Path], theme: Theme, on_top: bool) -> list[Artist]:
+def outline(
+    axes: Axes, borders: list[Path], theme: Theme, on_top: bool, width: float
+) -> list[Artist]:
     if not borders:
         return []
     patch = PathPatch(
         Path.make_compound_path(*borders),
         fill=False,
         ec=theme.ink,
-        lw=BOUNDARY_WIDTH,
+        lw=width,
         capstyle="round",
         joinstyle="round",
         snap=False,

@@ -8,22 +8,25 @@ import numpy as np
 from mlfigs.arrays import Floats
 from mlfigs.errors import shortened
 from mlfigs.scene.axis import Axis, fitted
+from mlfigs.scene.theme import Ink, Theme
 from mlfigs.words import literal, sweep_value
 
 _LEAST_EVENNESS = 0.2
 
 
-def sweep_axis(values: list[Any], label: str) -> tuple[Axis, Floats, bool]:
+def sweep_axis(values: list[Any], label: str, in_order: bool = False) -> tuple[Axis, Floats, bool]:
     """The axis, the values' places on it, and false if it spaces numbers otherwise than to scale.
 
     It is linear or logarithmic, whichever spreads the values better, unless both bunch them.
+    `in_order` keeps values that neither rise nor fall in the order that they are played.
     """
     texts = [literal(shortened(sweep_value(value), 24)) for value in values]
     places = np.arange(len(values), dtype=np.float64)
     are_numbers = all(type(one) in (int, float) for one in values) and len(set(values)) == len(
         values
     )
-    if are_numbers:
+    is_zigzag = are_numbers and in_order and values not in (sorted(values), sorted(values)[::-1])
+    if are_numbers and not is_zigzag and len(values) > 1:
         numbers = np.array(values, dtype=np.float64)
         linear = _evenness(numbers)
         by_ratio = _evenness(np.log(numbers)) if 0 < 10 * numbers.min() <= numbers.max() else 0
@@ -46,3 +49,7 @@ def _evenness(places: Floats) -> float:
     """The smallest gap over the mean gap."""
     gaps = np.diff(np.sort(places))
     return float(gaps.min() / gaps.mean()) if gaps.any() else 0.0
+
+
+def best_ring(theme: Theme) -> Ink:
+    return {"linestyle": "none", "marker": "o", "ms": 15, "mfc": "none", "mec": theme.fit, "mew": 2}

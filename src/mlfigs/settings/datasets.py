@@ -15,7 +15,7 @@ from mlfigs.settings.fields import (
     kind_defaults_to,
     one_or_list,
 )
-from mlfigs.settings.tables import CsvFile
+from mlfigs.settings.tables import CsvFile, Names
 
 Point = tuple[Coordinate, Coordinate]
 PerClass = Annotated[int, Number(1, limits.POINTS // 2, whole=True)]
@@ -118,8 +118,8 @@ class Spirals(Generated):
 class LabelledCsv(CsvFile):
     """Your own points."""
 
-    features: tuple[Name, Name]
-    """The columns for the horizontal and the vertical axis."""
+    features: Names
+    """One column or more. Two are the horizontal and the vertical axis."""
     label: Name
     """The column of classes."""
     test_fraction: HeldOut = 0.0
@@ -133,8 +133,8 @@ class LabelledBundle(DataSection):
     """A table that comes with scikit-learn."""
 
     kind: Literal["iris", "wine", "breast_cancer"]
-    features: tuple[Name, Name] | None = None
-    """The columns for the two axes. Left out, a pair that tells the classes well apart."""
+    features: Names | None = None
+    """One column or more, or `all`. Left out, a pair that tells the classes well apart."""
     test_fraction: HeldOut = 0.0
     """The share of each class that is held out of training and drawn hollow."""
 

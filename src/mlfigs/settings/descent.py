@@ -14,6 +14,9 @@ from mlfigs.settings.fields import Coordinate, Flag, Keyword, Number, Section, S
 Iteration = Annotated[int, Number(0, limits.ITERATIONS, whole=True)]
 
 
+ONE_UNIT = ("logistic", "perceptron")
+
+
 def _flattened(value: object) -> object:
     """W as the article writes it, a 2×1 matrix, is the same as a pair."""
     if isinstance(value, list):
@@ -31,12 +34,12 @@ class Start(Section):
 
 
 class Model(Section):
-    kind: Annotated[Literal["auto", "logistic", "softmax", "mlp"], Keyword] = "auto"
+    kind: Annotated[Literal["auto", "logistic", "softmax", "mlp", "perceptron"], Keyword] = "auto"
     """`auto` is `mlp` if `hidden` is given, else `logistic` for two classes, else `softmax`."""
     bias: Flag = True
     """`false` keeps every bias at 0."""
     init: Start | None = None
-    """For `logistic`. Left out, the start is drawn from the seed."""
+    """For `logistic` and `perceptron`. Left out, the start is drawn from the seed."""
     hidden: (
         Annotated[
             list[Annotated[int, Number(1, 256, whole=True)]],
@@ -46,7 +49,9 @@ class Model(Section):
         | None
     ) = None
     """For `mlp`: the units in each hidden layer. Left out, one layer of 16."""
-    activation: Annotated[Literal["sigmoid", "tanh", "relu"], Keyword] | None = None
+    activation: (
+        Annotated[Literal["sigmoid", "tanh", "relu", "leaky_relu", "identity"], Keyword] | None
+    ) = None
     """For `mlp`. Left out, `tanh`."""
 
     def kind_for(self, classes: int) -> str:
@@ -59,11 +64,11 @@ class Model(Section):
     def layer_sizes(self, classes: int, inputs: int = 2) -> list[int]:
         kind = self.kind_for(classes)
         hidden = (self.hidden or [16]) if kind == "mlp" else []
-        return [inputs, *hidden, 1 if kind == "logistic" else classes]
+        return [inputs, *hidden, 1 if kind in ONE_UNIT else classes]
 
     def check(self) -> None:
         for key in ("hidden", "activation"):
-            if getattr(self, key) and self.kind in ("logistic", "softmax"):
+            if getattr(self, key) and self.kind in (*ONE_UNIT, "softmax"):
                 raise InputError(f"a {self.kind} model has no hidden layer; use kind: mlp", key)
         if self.init and self.init.b and not self.bias:
             raise InputError("must be 0 with `bias: false`", "init", "b")
@@ -77,11 +82,15 @@ class Training(Section):
     iterations: Iteration = 500
     """The number of updates."""
     momentum: Annotated[float, Number(0, 0.999)] | None = None
-    """m in v ← m·v − μ·∇. Left out: 0.9 with the `auto` rate, else 0."""
+    """m in v ← m·v − μ·∇. Left out: 0.9 for `adam`, and `sgd` at the `auto` rate; else 0."""
     batch_size: Annotated[int, Number(1, limits.POINTS, whole=True)] | None = None
     """Points in each update, reshuffled at every pass. Left out, all of them."""
     l2: Spread = 0.0
     """Adds l2/2 · ΣW² to the loss: scikit-learn's 1/C."""
+    l1: Spread = 0.0
+    """Adds l1 times the sum of the weights' sizes to the loss."""
+    optimizer: Annotated[Literal["sgd", "adam", "rmsprop"], Keyword] = "sgd"
+    """With `adam`, `momentum` is β₁."""
     standardize: Flag = False
     """Descend on features of mean 0 and variance 1. Axes, W and b stay in the data's units."""
 
@@ -91,14 +100,18 @@ def check_feasible(
 ) -> None:
     """Refuse a model that cannot learn these data, or would take too long to."""
     kind = model.kind_for(classes)
-    if kind == "logistic" and classes > 2:
+    if kind in ONE_UNIT and classes > 2:
         raise InputError(
-            f"logistic separates two classes, but the data has {classes}; use kind: softmax",
+            f"{kind} separates two classes, but the data has {classes}; use kind: softmax",
             "model",
             "kind",
         )
-    if model.init and kind != "logistic":
+    if model.init and kind not in ONE_UNIT:
         raise InputError(f"only a logistic model takes init, and this is {kind}", "model", "init")
+    if kind == "perceptron":
+        for key in ("optimizer", "momentum", "batch_size", "l1", "l2"):
+            if getattr(train, key) != Training.model_fields[key].default:
+                raise InputError("the perceptron rule has no such setting", "train", key)
     if model.init and inputs != 2:
         raise InputError(f"W is a pair, but these features make {inputs} inputs", "model", "init")
     parameters = sum((ins + 1) * outs for ins, outs in pairwise(model.layer_sizes(classes, inputs)))

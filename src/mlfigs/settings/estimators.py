@@ -22,6 +22,13 @@ NAMED_LISTS = ("steps", "estimators", "transformer_list")
 # These predict as the estimator inside them does.
 _SEARCHES = ("GridSearchCV", "RandomizedSearchCV", "RFE", "RFECV")
 _HOLDERS = ("estimator", "regressor", "transformer")
+_USUAL_SIZES = {
+    "Bagging": 10,
+    "AdaBoost": 50,
+    "RandomForest": 100,
+    "ExtraTrees": 100,
+    "GradientBoosting": 100,
+}
 _NOT_PREDICTORS = ("transformer", "covariance_estimator")
 
 
@@ -34,7 +41,7 @@ def parse_value(value: Any) -> Any:
     return parsed
 
 
-def _parse_estimator(value: Any) -> Spec:
+def parse_estimator(value: Any) -> Spec:
     spec = {"class": value} if isinstance(value, str) else value
     if not is_estimator(spec):
         raise ValueError("needs a class, such as {class: DecisionTreeRegressor}")
@@ -138,6 +145,13 @@ def role_of(spec: Spec) -> tuple[str, str]:
     return name, entry["role"] if entry else "other"
 
 
+def ensemble_members(spec: Spec) -> int:
+    """The size of a model that can be shown growing; 0 for any other."""
+    final = final_step(spec)[1]
+    size = final.get("n_estimators", _USUAL_SIZES.get(final["class"].removesuffix("Classifier")))
+    return size if final["class"].startswith(tuple(_USUAL_SIZES)) and type(size) is int else 0
+
+
 def imputes(spec: Spec) -> bool:
     return bool(spec["class"].endswith("Imputer")) or any(map(imputes, parts(spec).values()))
 
@@ -185,7 +199,7 @@ def with_parameter(spec: Spec, name: str, value: Any) -> Spec:
 
 Estimator = Annotated[
     Spec,
-    PlainValidator(_parse_estimator),
+    PlainValidator(parse_estimator),
     WithJsonSchema({"type": ["object", "string"], "x-accepts": "an estimator"}),
 ]
 Parameter = Annotated[Any, PlainValidator(parse_value), WithJsonSchema({"x-accepts": "any value"})]

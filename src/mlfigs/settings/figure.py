@@ -1,7 +1,7 @@
 """What the settings of every kind of figure have in common."""
 
 from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 from mlfigs.errors import Key
 from mlfigs.settings.fields import Section
@@ -19,6 +19,10 @@ class Figure(Section):
     def dangling(cls, written: Any, names: Mapping[str, list[str]]) -> Iterator[tuple[Key, str]]:
         """Mentions, in settings not yet validated, of figures that no section of `names` has."""
         return iter(())
+
+    def resolved(self, figures: Figures) -> Self:
+        """With the defaults filled in that depend on its other settings, or on other figures."""
+        return self
 
     def full_style(self, defaults: Style, figures: Figures) -> Style:
         return self.style.over(defaults)

@@ -67,7 +67,8 @@ def _loaded(hint: Any, folders: list[Path]) -> Any:
     if origin is Mapping:
         return Shelf(parts[1], folders)
     if origin is list:
-        return [_loaded(parts[0], [folder]) for folder in folders]
+        once = {folder: _loaded(parts[0], [folder]) for folder in set(folders)}
+        return [once[folder] for folder in folders]
     return next(shelf[""] for kind in parts or [hint] if "" in (shelf := Shelf(kind, folders)))
 
 

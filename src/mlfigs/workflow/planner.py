@@ -1,5 +1,7 @@
 """The jobs that a config's figures ask for, each named by all that can change its result."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from itertools import product
 from pathlib import Path
@@ -12,7 +14,7 @@ from mlfigs.config.root import Config
 from mlfigs.errors import InputError, Key
 from mlfigs.inputs.files import read_bytes
 from mlfigs.kinds import KINDS
-from mlfigs.kinds.planning import Inputs, Planned
+from mlfigs.kinds.planning import Inputs
 from mlfigs.look import Look
 from mlfigs.settings.style import Playback
 from mlfigs.timing import Timing
@@ -29,16 +31,17 @@ class Planner:
         self.faults: list[tuple[Key, str]] = []
         self._folder = folder
         self._hashes: dict[str, str] = {}
-        self._planned: dict[str, Planned] = {}
-        figures = config.figures
-        for section, name, figure in config.by_section():
+        self._figures = figures = config.figures
+        for section, name, written in config.by_section():
+            figure = written.resolved(figures)
             self._place, self._sources = [section, name], dict[str, str]()
-            self._style, self._playback = figure.full_style(config.style, figures), figure.animation
-            self._planned[name] = planned = KINDS[section].module("plan").plan(figure, self)
-            settings = _plain(figure) | {"style": _plain(self._style)}
-            self.figures[name] = PlannedFigure(
-                section, settings, self._sources, planned.published, planned.numbers
-            )
+            self.style, self._playback = figure.full_style(config.style, figures), figure.animation
+            planned = KINDS[section].module("plan").plan(figure, self)
+            settings = _plain(figure) | {"style": _plain(self.style)}
+            if planned.published:
+                self.figures[name] = PlannedFigure(
+                    section, settings, self._sources, planned.published, planned.numbers
+                )
 
     def job(
         self,
@@ -55,13 +58,14 @@ class Planner:
         return self._add(rule, "steps", inputs, settings, sources, NUMERIC, **hints)
 
     def pictures(self, inputs: Inputs, stills: dict[str, Any], film: dict[str, Any]) -> list[str]:
-        style, playback, keys = self._style, self._playback, []
+        style, playback, keys = self.style, self._playback, []
         font = {"font": self._source(style.font, "style", "font")} if style.font else {}
         add = partial(self._add, module="pictures", inputs=inputs, sources=font, mem_mb=1500)
         for language, theme in product(style.languages, style.themes):
             look = Look.from_style(_plain(style), language, theme)
             settings = stills | {"look": look, "formats": sorted(style.formats)}
-            keys.append(add("draw_stills", settings=settings, libraries=DRAWING))
+            if stills["pictures"]:
+                keys.append(add("draw_stills", settings=settings, libraries=DRAWING))
             if playback:
                 settings = film | {"look": look, "timing": self._timing(playback)}
                 libraries = DRAWING + VIDEO if "mp4" in playback.formats else DRAWING
@@ -72,8 +76,13 @@ class Planner:
         tables = sorted(self._sources.items())
         return digest(_plain(parts), tables, versions(NUMERIC))
 
-    def earlier(self, name: str) -> Planned:
-        return self._planned[name]
+    @contextmanager
+    def on_behalf_of(self, section: str, name: str) -> Iterator[Any]:
+        own_place, self._place = self._place, [section, name]
+        try:
+            yield self._figures[name].resolved(self._figures)
+        finally:
+            self._place = own_place
 
     def _timing(self, playback: Playback) -> Timing:
         if "mp4" in playback.formats and not version("imageio-ffmpeg"):
@@ -81,7 +90,7 @@ class Planner:
                 "mp4 needs ffmpeg, which is optional; get it with `pip install imageio-ffmpeg`"
             )
             self.faults.append(((*self._place, "animation", "formats"), message))
-        may_shrink = "width" not in self._style.model_fields_set and not self._style.height
+        may_shrink = "width" not in self.style.model_fields_set and not self.style.height
         own = playback.model_dump(include=set(Playback.model_fields))
         return Timing(**own, may_shrink=may_shrink)
 

@@ -40,7 +40,7 @@ class Request:
         if planner.faults:
             raise problems(planner.faults, loaded.places)
         for name in self.only:
-            if name not in planner.figures:
+            if name not in loaded.config.figures:
                 raise InputError(f"there is no figure {name}; {suggestion(name, planner.figures)}")
         return Plan(
             jobs=planner.jobs,

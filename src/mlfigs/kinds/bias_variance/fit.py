@@ -1,18 +1,15 @@
 """One fit: kept apart from every other, seeded, and refused if it has diverged."""
 
-import warnings
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
 from mlfigs import limits
 from mlfigs.arrays import Floats
 from mlfigs.errors import InputError
 from mlfigs.models.estimators import build, ensemble_size, is_averaging, is_of_trees, seed_all
+from mlfigs.models.guards import quietly, reason_of, tree_factors
 from mlfigs.settings.estimators import Spec, final_step
 
 _SCALER = "put StandardScaler before it in a Pipeline, or lower its learning rate"
@@ -37,19 +34,17 @@ def fit_family(
     features, targets = training
     name = final_step(family[-1])[1]["class"]
     if is_of_trees(family[-1]):
-        # Trees never split a gap below 1e-7, and a power of two changes nothing else for them.
-        spans = np.ptp(features, axis=0)
-        factors = np.where(spans < 1e-2, np.ldexp(1.0, -np.frexp(spans)[1]), 1.0)
+        factors = tree_factors(features)
         features, queries = features * factors, queries * factors
     try:
         estimator = build(family[-1], classes)
         if seed is not None:
             seed_all(estimator, seed)
-        with warnings.catch_warnings(record=True, action="always") as caught, _one_thread():
+        with quietly() as is_unconverged:
             found, unconverged = [], []
             for stage in _predictions(estimator, family, (features, targets), queries, seed):
                 found.append(stage)
-                unconverged.append(any(_is_about_convergence(one) for one in caught))
+                unconverged.append(is_unconverged())
             predictions = np.array(found, dtype=np.float64).reshape(len(family), len(queries))
             if not classes and name != "DummyRegressor":
                 _refuse_divergence(name, estimator, (features, targets), predictions)
@@ -61,17 +56,6 @@ def fit_family(
             return Outcome(np.full(shape, targets[0]), [False] * len(family), one_class=True)
         raise InputError(_failure(name, error, targets, classes)) from None
     return Outcome(predictions, unconverged)
-
-
-@contextmanager
-def global_stream(state: Any) -> Iterator[None]:
-    """NumPy's global stream at a state of ours, and afterwards as it was."""
-    before = np.random.get_state()
-    np.random.set_state(state)
-    try:
-        yield
-    finally:
-        np.random.set_state(before)
 
 
 def _predictions(
@@ -122,7 +106,7 @@ def _refuse_divergence(
 
 
 def _failure(name: str, error: Exception, targets: Floats, classes: Sequence[str]) -> str:
-    reason = " ".join(str(error).split())[:400] or type(error).__name__
+    reason = reason_of(error)
     if "non-finite" in reason or "overflow" in reason:
         return f"{name} diverged: its weights overflowed; {_SCALER}"
     if classes and (sizes := np.bincount(targets.astype(int), minlength=len(classes))).min() < 5:
@@ -131,17 +115,3 @@ def _failure(name: str, error: Exception, targets: Floats, classes: Sequence[str
             f"of the class {classes[int(sizes.argmin())]})"
         )
     return f"{name} cannot be fitted: {reason}"
-
-
-def _is_about_convergence(warning: warnings.WarningMessage) -> bool:
-    return warning.category.__name__ == "ConvergenceWarning"
-
-
-def _one_thread() -> Any:
-    return _thread_pools().limit(limits=1)
-
-
-@cache
-def _thread_pools() -> ThreadpoolController:
-    """Found once, which is slow, and after scikit-learn has loaded them."""
-    return ThreadpoolController()

@@ -11,10 +11,11 @@ from multiprocessing import get_context
 import numpy as np
 
 from mlfigs.errors import under
-from mlfigs.kinds.bias_variance.fit import Outcome, fit_family, global_stream
+from mlfigs.kinds.bias_variance.fit import Outcome, fit_family
 from mlfigs.kinds.bias_variance.records import Fits, TestSet, TrainingSets
 from mlfigs.kinds.bias_variance.samples import saved_state
 from mlfigs.models.estimators import estimator_class, families
+from mlfigs.models.guards import global_stream
 from mlfigs.processes import die_with_parent
 from mlfigs.settings.estimators import Spec, final_step
 

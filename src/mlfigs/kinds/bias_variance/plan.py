@@ -26,7 +26,8 @@ def plan(figure: BiasVariance, planning: Planning) -> Planned:
     sweep = figure.sweep and Swept(
         figure.swept_model, figure.swept_subject, figure.sweep.param, figure.sweep.values
     )
-    stills, film = {"models": models, "swept": sweep}, {"models": models}
+    names = ["decomposition", "terms", *(["sweep"] if sweep else [])]
+    stills, film = {"pictures": names, "models": models, "swept": sweep}, {"models": models}
     pictures = planning.pictures({"decomposition": decomposed}, stills, film)
     return Planned([sample, *pictures], {"": decomposed})
 

@@ -14,10 +14,10 @@ from mlfigs.data.sources import from_file
 from mlfigs.errors import InputError
 from mlfigs.inputs.bundled import bundled_table
 from mlfigs.inputs.features import Feature, model_inputs
-from mlfigs.inputs.numbers import cell_number
 from mlfigs.inputs.observations import Observations, observations
 from mlfigs.kinds.bias_variance.records import TestSet, TrainingSets
 from mlfigs.kinds.bias_variance.settings import Resampled, ResampledBundle, ResampledCsv, Truth
+from mlfigs.models.guards import origin_of, sorted_labels
 
 TRUTHS: dict[str, Callable[[Floats], Floats]] = {
     "two_bumps": lambda x: np.exp(-(x**2)) + 1.5 * np.exp(-((x - 2) ** 2)),
@@ -92,7 +92,7 @@ def resample(
         np.empty((0, len(test))),
         [*found.features, Feature(found.target)],
         classes,
-        origins=np.array([*map(_origin, inputs), _origin(targets)]),
+        origins=np.array([*map(origin_of, inputs), origin_of(targets)]),
         curve=_curve(features[:, 0], found.features[0]) if has_curve else np.empty((0, 2)),
         rows_left_out=found.rows_left_out,
     )
@@ -114,7 +114,6 @@ def notes(test: TestSet) -> list[str]:
 
 
 def _in_scikit_learns_order(found: Observations) -> Observations:
-    """Which decides ties, and the meaning of lists such as `priors`."""
     classes = [found.classes[int(at)] for at in np.unique(found.targets)]
     if len(classes) > max(len(found.targets) / 2, limits.CLASSES):
         raise InputError(
@@ -123,21 +122,11 @@ def _in_scikit_learns_order(found: Observations) -> Observations:
             "target",
         )
     limits.enforce("STUDY_CLASSES", len(classes), "target")
-    are_numbers = all(cell_number(label, ".") is not None for label in classes)
-    classes.sort(key=lambda label: (cell_number(label, ".") if are_numbers else 0, label))
+    classes = sorted_labels(classes)
     ranks = np.array(
         [classes.index(one) if one in classes else -1.0 for one in found.classes], float
     )
     return replace(found, classes=classes, targets=ranks[found.targets.astype(np.intp)])
-
-
-def _origin(values: Floats) -> float:
-    """The lowest value, if an offset would cost a model the digits that tell values apart."""
-    values = values[~np.isnan(values)]
-    if not len(values) or not 0 < 10 * np.ptp(values) < np.abs(values).min():
-        return 0.0
-    is_lost = len(np.unique(values.astype(np.float32))) < len(np.unique(values))
-    return float(values.min()) if is_lost or np.abs(values).min() > 1e4 * np.ptp(values) else 0.0
 
 
 def _curve(x: Floats, feature: Feature) -> Floats:

@@ -2,22 +2,19 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, ValidationError
+from pydantic import Field
 
 from mlfigs import limits
 from mlfigs.errors import InputError, suggestion
 from mlfigs.settings import catalogue
 from mlfigs.settings.estimators import (
     Estimator,
-    Parameter,
     Spec,
     final_step,
     imputes,
     members,
-    parse_value,
     role_of,
     settable,
-    with_parameter,
 )
 from mlfigs.settings.fields import (
     DataSection,
@@ -28,10 +25,10 @@ from mlfigs.settings.fields import (
     Seed,
     Spread,
     kind_defaults_to,
-    shown,
 )
 from mlfigs.settings.figure import Figure, Figures
 from mlfigs.settings.style import Playback, Style, check_names, switchable
+from mlfigs.settings.sweep import ValueSweep
 from mlfigs.settings.tables import CsvFile, Names
 
 Repeats = Annotated[int, Number(2, limits.REPEATS, whole=True)]
@@ -92,22 +89,13 @@ StudyData = Annotated[
 ]
 
 
-class Sweep(Section):
-    """One model's terms as one setting varies, in `sweep.png`."""
-
+class _OfModel(Section):
     model: Name | None = None
     """A key of `models`. Left out, the first."""
-    param: Name
-    """A `set_params` name, such as `polynomialfeatures__degree`, or `n_train`."""
-    values: Annotated[list[Parameter], Field(min_length=2, max_length=limits.SWEEP_VALUES)]
-    """Numbers, words or `null`."""
 
-    def check(self) -> None:
-        for at, value in enumerate(self.values):
-            if repr(value) in map(repr, self.values[:at]):
-                raise InputError(f"{shown(value)} is given twice", "values", at)
-            if self.param == "n_train" and not (type(value) is int and value >= 2):
-                raise InputError(f"must be a whole number from 2, not {shown(value)}", "values", at)
+
+class Sweep(ValueSweep, _OfModel):
+    """One model's terms as one setting varies, in `sweep.png`."""
 
 
 class ResamplingAnimation(Playback):
@@ -181,13 +169,7 @@ class BiasVariance(Figure):
         base = self.models[self.swept_model]
         if self.sweep.param == "n_train":
             return [(base, size) for size in self.sweep.values]
-        try:
-            changed = [with_parameter(base, self.sweep.param, value) for value in self.sweep.values]
-            return [(parse_value(spec), None) for spec in changed]
-        except InputError as error:
-            raise InputError(error.message, "sweep", "param") from None
-        except ValidationError as error:
-            raise InputError(error.errors()[0]["msg"], "sweep", "values") from None
+        return [(spec, None) for spec in self.sweep.specs(base)]
 
     def check(self) -> None:
         if self.loss == "zero_one" and isinstance(self.data, Truth):
@@ -233,6 +215,6 @@ HEADINGS = {
     Truth: "Bias-variance `data`, generated",
     ResampledCsv: "Bias-variance `data`, kind `csv`",
     ResampledBundle: "Bias-variance `data`, bundled",
-    Sweep: "`sweep`",
+    Sweep: "Bias-variance `sweep`",
     ResamplingAnimation: "Bias-variance `animation`",
 }

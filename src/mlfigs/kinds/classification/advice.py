@@ -17,7 +17,7 @@ def notes(dataset: Dataset, trajectory: Trajectory, train: Training) -> Iterator
     given = winners(trajectory.network.scores(trajectory.parameters[-1], dataset.inputs(points)))
     if (given == given[0]).all():
         yield f"the trained model gives every point the class {dataset.classes[given[0]]}"
-    if train.learning_rate == "auto":
+    if train.learning_rate == "auto" or trajectory.network.is_perceptron:
         return
     sizes = np.unique(labels, return_counts=True)[1]
     guessing = -(sizes * np.log(sizes / len(labels))).sum()

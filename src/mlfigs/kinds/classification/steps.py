@@ -1,35 +1,114 @@
 """The numbers of a classification figure."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from functools import partial
 
+from mlfigs.arrays import reported
 from mlfigs.data.dataset import Dataset
 from mlfigs.data.labelled import load
-from mlfigs.errors import under
+from mlfigs.data.slices import sliced
+from mlfigs.errors import InputError, Key, under
 from mlfigs.kinds.classification.advice import notes
-from mlfigs.kinds.classification.tables import history_csv, metrics, points_csv
+from mlfigs.kinds.classification.requests import Attempt
+from mlfigs.kinds.classification.tables import (
+    descent_metrics,
+    history_csv,
+    points_csv,
+    shared_metrics,
+)
+from mlfigs.kinds.classification.window import window_for
 from mlfigs.models.descent import descend
 from mlfigs.models.landscape import survey
-from mlfigs.models.trajectory import Trajectory
-from mlfigs.outputs import Facts, File, Output, Progress, Record
+from mlfigs.models.progression import Steps
+from mlfigs.models.traced import Tracing
+from mlfigs.models.trajectory import Descended, Trajectory
+from mlfigs.outputs import Facts, File, Fitting, Output, Progress, Record
 from mlfigs.settings.datasets import LabelledData
 from mlfigs.settings.descent import Model, Training
 
 
-def generate_data(data: LabelledData, table: bytes = b"") -> Iterator[Output]:
+def generate_data(
+    data: LabelledData, plane: list[str] | None, table: bytes = b""
+) -> Iterator[Output]:
     with under("data"):
         dataset = load(data, table)
-    yield Record(dataset)
+    if plane and dataset.points.shape[1] <= 2:
+        raise InputError("is for more than two features", "plane")
+    yield Record(sliced(dataset, plane))
     yield File("points.csv", points_csv(dataset))
 
 
 def train(
-    dataset: Dataset, model: Model, training: Training, seed: int, progress: Progress
+    dataset: Dataset,
+    model: Model,
+    training: Training,
+    size: int | None,
+    seed: int,
+    progress: Progress,
 ) -> Iterator[Output]:
+    with under("sweep", "values"):
+        dataset = dataset.with_training_size(size)
     trajectory = descend(dataset, model, training, seed, progress)
+    verdict = Descended.by_value([trajectory], Steps("iteration", [0]), dataset).verdict()
     yield Record(trajectory)
     yield File("history.csv", history_csv(dataset, trajectory))
-    yield Facts(metrics(dataset, trajectory), list(notes(dataset, trajectory, training)))
+    numbers = descent_metrics(dataset, trajectory) | shared_metrics(dataset, verdict)
+    yield Facts(numbers, list(notes(dataset, trajectory, training)))
 
 
-def survey_landscape(dataset: Dataset, trajectory: Trajectory) -> Iterator[Output]:
-    yield Record(survey(dataset, trajectory))
+def survey_landscape(dataset: Dataset, trajectories: list[Trajectory]) -> Iterator[Output]:
+    yield Record(survey(dataset, trajectories))
+
+
+def fit_classifier(
+    dataset: Dataset,
+    attempts: list[Attempt],
+    members: list[int],
+    has_bands: bool,
+    xlim: list[float] | None,
+    ylim: list[float] | None,
+    detail: int,
+    seed: int,
+    earlier: Mapping[str, Tracing],
+    origins: dict[str, Key],
+    fitting: Fitting,
+) -> Iterator[Output]:
+    """Each attempt is taken from `earlier` if it is there."""
+    # Imported here, since descent needs none of it.
+    from mlfigs.kinds.classification.estimators import blamed, traced
+    from mlfigs.models.classifier import unfitted
+
+    new = [one for one in attempts if one.id not in earlier and one.id_as_last not in earlier]
+    for attempt in new:  # All are checked before any is fitted.
+        with under(*origins[attempt.id]), blamed(attempt.spec):
+            dataset.with_training_size(attempt.size)
+            unfitted(attempt.spec, dataset, seed)
+    window, rows, unconverged = window_for(dataset, xlim, ylim), [], 0
+    for attempt in attempts:
+        own = dataset.with_training_size(attempt.size)
+        if attempt in new:
+            key, is_last = origins[attempt.id], attempt is attempts[-1]
+            with under(*key):
+                tracing = traced(
+                    attempt.spec,
+                    own,
+                    seed,
+                    window,
+                    detail,
+                    members,
+                    is_last,
+                    has_bands,
+                    partial(fitting, key),
+                )
+        else:
+            tracing = earlier.get(attempt.id) or earlier[attempt.id_as_last]
+        yield Record(tracing, attempt.id)
+        rows += [
+            {key: reported(value) for key, value in one.accuracies.items()}
+            for one in tracing.snapshots
+        ]
+        unconverged += tracing.is_unconverged
+    verdict = tracing.snapshots[-1].verdict
+    assert verdict
+    numbers = rows[-1] | shared_metrics(own, verdict) | {"unconverged": unconverged}
+    yield Facts(numbers | {"steps": rows, "members": tracing.members})

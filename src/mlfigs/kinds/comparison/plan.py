@@ -1,13 +1,20 @@
-"""The jobs of a comparison, which only draws what its runs have found."""
+"""The jobs of a comparison. Those of its runs are the runs' own, wherever the settings agree."""
 
+from mlfigs.kinds.classification.plan import plan_pictures, plan_run
 from mlfigs.kinds.comparison.settings import Comparison
 from mlfigs.kinds.planning import Planned, Planning
 
 
 def plan(figure: Comparison, planning: Planning) -> Planned:
-    runs = [planning.earlier(name) for name in figure.of]
-    inputs = {role: [run.shared[role] for run in runs] for role in ("dataset", "trajectory")}
-    stills = {"names": figure.of, "check_names": bool(figure.style.class_names)}
-    film = {"names": figure.of, "panels": figure.animation and figure.animation.panels}
-    numbers = {name: run.numbers[""] for name, run in zip(figure.of, runs, strict=True)}
-    return Planned(planning.pictures(inputs, stills, film), numbers)
+    pictures, runs, numbers = figure.pictures or [], [], {}
+    for name in figure.of if pictures else []:
+        with planning.on_behalf_of("classification", name) as settings:
+            run = plan_run(name, settings, planning, has_bands="decision" in pictures)
+        runs.append(run)
+        numbers[name] = (run.trajectories or run.tracings)[-1]
+    if not runs:
+        return Planned([], {})
+    jobs = plan_pictures(
+        runs, pictures, figure.animation, figure.style, planning, columns=figure.columns
+    )
+    return Planned(jobs, numbers)

@@ -21,19 +21,20 @@ def draw_stills(
     decomposition: Decomposition,
     models: list[str],
     swept: Swept | None,
+    pictures: list[str],
     look: Look,
     formats: list[str],
     font: Path | None = None,
 ) -> Iterator[Output]:
     study, names = decomposition, [look.name(model) for model in models]
-    pictures = {
+    entries = study.terms[len(models) :]
+    described = {
         "decomposition": Picture(partial(fits_and_terms, study=study, names=names), study.repeats),
         "terms": Picture(partial(terms, study=study, names=names)),
     }
     if swept:
-        entries = study.terms[len(models) :]
-        pictures["sweep"] = Picture(partial(sweep, study=study, entries=entries, swept=swept))
-    return still_files(pictures, look, formats, font)
+        described["sweep"] = Picture(partial(sweep, study=study, entries=entries, swept=swept))
+    return still_files({name: described[name] for name in pictures}, look, formats, font)
 
 
 def animate(

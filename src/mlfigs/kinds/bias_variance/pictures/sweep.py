@@ -16,7 +16,7 @@ from mlfigs.scene.axis import magnitudes
 from mlfigs.scene.marks import Drawn
 from mlfigs.scene.page import Page
 from mlfigs.scene.panels import Panel
-from mlfigs.scene.sweep_axis import sweep_axis
+from mlfigs.scene.sweep_axis import best_ring, sweep_axis
 from mlfigs.scene.theme import SMALL_SIZE, Ink
 from mlfigs.words import literal, number, sweep_value
 
@@ -46,14 +46,7 @@ def sweep(
         term: term_style(theme, term) | {"markersize": 6.5 if len(order) <= 25 else 3}
         for term in shown
     }
-    ring: Ink = {
-        "linestyle": "none",
-        "marker": "o",
-        "ms": 15,
-        "mfc": "none",
-        "mec": theme.fit,
-        "mew": 2,
-    }
+    ring = best_ring(theme)
 
     def draw(axes: Axes) -> None:
         for term in reversed(shown):

@@ -1,55 +1,70 @@
 """The pictures of a classification figure."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
+from typing import Any
 
 from mlfigs.data.dataset import Dataset
-from mlfigs.kinds.classification.pictures import stills
+from mlfigs.kinds.classification.pictures import judged, stills
 from mlfigs.kinds.classification.pictures.boundary import boundary
 from mlfigs.kinds.classification.pictures.plane import Plane
-from mlfigs.kinds.classification.pictures.run import Run, picture_of
+from mlfigs.kinds.classification.pictures.run import cast_runs, picture_of
+from mlfigs.kinds.classification.requests import Casting
 from mlfigs.kinds.drawing import film_files, still_files
 from mlfigs.look import Look
 from mlfigs.models.landscape import Landscape
-from mlfigs.models.trajectory import Descended, Trajectory
+from mlfigs.models.traced import Tracing
+from mlfigs.models.trajectory import Trajectory
 from mlfigs.outputs import Output, Progress
 from mlfigs.timing import Timing
 
 
 def draw_stills(
-    dataset: Dataset,
-    trajectory: Trajectory,
-    filmstrip: list[int] | None,
+    datasets: list[Dataset],
+    trajectories: list[Trajectory],
+    tracings: Mapping[str, Tracing],
+    castings: list[Casting],
+    pictures: list[str],
+    filmstrip: list[Any] | None,
+    columns: int | None,
     check_names: bool,
     look: Look,
     formats: list[str],
     landscape: Landscape | None = None,
     font: Path | None = None,
 ) -> Iterator[Output]:
-    runs = [Run("", dataset, Descended(trajectory, dataset), landscape)]
+    runs = cast_runs(castings, datasets, trajectories, tracings)
     if check_names:
         Plane(runs, look).check_class_names()
-    pictures = {
-        "decision": picture_of(stills.decision, runs),
+    described = {
+        "decision": picture_of(stills.decision, runs, columns=columns),
         "loss": picture_of(stills.loss, runs),
         "dataset": picture_of(stills.dataset, runs),
-        "filmstrip": picture_of(stills.filmstrip, runs, steps=filmstrip),
+        "filmstrip": picture_of(stills.filmstrip, runs, values=filmstrip),
+        "landscape": picture_of(stills.landscape, runs, surveyed=landscape),
+        "sweep": picture_of(stills.sweep, runs),
+        "hidden": picture_of(stills.hidden, runs),
+        "confusion": picture_of(judged.confusion_matrix, runs),
+        "roc": picture_of(judged.roc, runs),
+        "precision_recall": picture_of(judged.precision_recall, runs),
     }
-    if landscape:
-        pictures["landscape"] = picture_of(stills.landscape, runs)
-    return still_files(pictures, look, formats, font)
+    chosen = {name: picture for name, picture in described.items() if name in pictures}
+    return still_files(chosen, look, formats, font)
 
 
 def animate(
-    dataset: Dataset,
-    trajectory: Trajectory,
+    datasets: list[Dataset],
+    trajectories: list[Trajectory],
+    tracings: Mapping[str, Tracing],
+    castings: list[Casting],
     panels: list[str],
+    columns: int | None,
     look: Look,
     timing: Timing,
     progress: Progress,
     landscape: Landscape | None = None,
     font: Path | None = None,
 ) -> Iterator[Output]:
-    runs = [Run("", dataset, Descended(trajectory, dataset), landscape)]
-    picture = picture_of(boundary, runs, panels=panels)
+    runs = cast_runs(castings, datasets, trajectories, tracings)
+    picture = picture_of(boundary, runs, panels=panels, surveyed=landscape, columns=columns)
     return film_files("boundary", picture, look, timing, font, progress)

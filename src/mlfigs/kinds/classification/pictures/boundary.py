@@ -2,11 +2,15 @@
 
 from collections.abc import Sequence
 
+from mlfigs.kinds.classification.pictures.accuracies import Accuracies, judged_curve
+from mlfigs.kinds.classification.pictures.hidden import HiddenView
 from mlfigs.kinds.classification.pictures.landscape import Contours
 from mlfigs.kinds.classification.pictures.losses import Losses
 from mlfigs.kinds.classification.pictures.plane import Plane
 from mlfigs.kinds.classification.pictures.run import Run
 from mlfigs.look import Look
+from mlfigs.models.landscape import Landscape
+from mlfigs.models.progression import Steps
 from mlfigs.scene.flow import Item, Quiet, steady_counter
 from mlfigs.scene.page import Page, columns_for
 from mlfigs.scene.panels import Panel
@@ -14,67 +18,122 @@ from mlfigs.scene.sheet import Counter
 from mlfigs.words import percent
 
 
-def boundary(page: Page, runs: Sequence[Run], panels: Sequence[str]) -> None:
-    look = page.look
-    plane, losses = Plane(runs, look), Losses(runs, look)
-    readouts = [_Readout(run, losses, look, page.steps) for run in runs]
-    landscape = runs[0].landscape if "landscape" in panels else None
-    contours = Contours(landscape, losses, look) if landscape else None
-    charts = [chart for chart in (contours, losses if "loss" in panels else None) if chart]
+def boundary(
+    page: Page,
+    runs: Sequence[Run],
+    panels: Sequence[str],
+    surveyed: Landscape | None = None,
+    columns: int | None = None,
+) -> None:
+    look, plane, columns = page.look, Plane(runs, page.look), columns or columns_for(len(runs))
+    has_losses = all("loss" in run.model.curves for run in runs)
+    losses = Losses(runs, look) if has_losses and not plane.is_sheet else None
+    contours = (
+        Contours(surveyed, losses, look) if surveyed and losses and "landscape" in panels else None
+    )
+    accuracies = Accuracies(runs, look) if "accuracy" in panels else None
+    charts = [one for one in (contours, losses if "loss" in panels else None, accuracies) if one]
     maps = [plane.panel(run) for run in runs] if "boundary" in panels else []
-    legend = plane.legend() if maps else []
+    notes = [*(plane.notes() if maps else []), *(losses.notes if losses else [])]
+    notes += accuracies.notes if accuracies else []
+    legend = [*plane.legend(), *plane.model_key()] if maps or "hidden" in panels else []
     curves = [item for chart in charts for item in chart.legend()]
+    readouts = [_Readout(run, losses, look, page.steps) for run in runs]
 
     page.title(None)
-    steps = max(runs, key=lambda run: run.last_step).model.steps
-    now: Item = [Quiet(look.say(steps.label)), Counter({at: steps.text(at) for at in page.steps})]
     if len(runs) > 1:
-        page.text([*legend, now])
-        for panel, run, readout in zip(maps, runs, readouts, strict=False):
-            panel.heading = look.name(run.name)
-            panel.readout = [*readout.fit(), *readout.test("test")]
+        longest = max(readouts, key=lambda readout: len(readout.steps.values))
+        in_step = all(readout.is_in_step_with(longest.steps) for readout in readouts)
+        page.text([*legend, *(longest.now() if in_step else [])])
+        plane.add_headings(maps, columns)
+        for panel, readout in zip(maps, readouts, strict=False):
+            numbers = readout.judged(judged_curve(runs)) if plane.is_sheet else readout.fit()
+            panel.readout = [*([] if in_step else readout.now()), *numbers]
+            panel.readout += [] if plane.is_sheet else readout.test("test")
+        plane.add_grid(page, maps, columns)
+        _add_charts(
+            page,
+            [chart.panel() for chart in charts],
+            contours,
+            charts[-1].legend() if charts else [],
+            bool(maps),
+        )
     else:
         page.text([*legend, *curves])
-        page.text([now, *readouts[0].fit()], space=4, gap=26)
-        page.text([*readouts[0].test("test_accuracy"), *readouts[0].parameters()], space=2, gap=26)
-    chart_panels = [chart.panel() for chart in charts]
-    _add_rows(page, plane, maps, chart_panels, contours, curves if len(runs) > 1 else [])
-    page.note(*(plane.notes() if maps else []), *losses.notes)
+        page.text(
+            [*readouts[0].now(), *readouts[0].fit(), *([] if losses else readouts[0].test("test"))],
+            space=4,
+            gap=26,
+        )
+        if losses:
+            page.text(
+                [*readouts[0].test("test_accuracy"), *readouts[0].parameters()], space=2, gap=26
+            )
+        if "hidden" in panels:
+            view = HiddenView(runs[0], plane.colours(runs[0]), look, page.steps)
+            maps, notes = [*maps, view.panel()], [*notes, *view.notes]
+        _add_one_run(
+            page, plane, [*maps, *(chart.panel() for chart in charts)], bool(maps), contours
+        )
+    page.note(*notes)
 
 
-def _add_rows(
-    page: Page,
-    plane: Plane,
-    maps: list[Panel],
-    charts: list[Panel],
-    contours: Contours | None,
-    loss_legend: list[Item],
+def _add_one_run(
+    page: Page, plane: Plane, panels: list[Panel], has_maps: bool, contours: Contours | None
 ) -> None:
-    """Two panels go side by side; with more, the loss gets a row of its own."""
-    if len(plane.runs) > 1 or not charts:
-        plane.add_grid(page, maps, columns_for(len(plane.runs)))
-    elif len(maps) + len(charts) > 1:
-        first, second, *charts = [*maps, *charts]
+    """Two panels go side by side, and any more in a row below."""
+    if len(panels) > 1:
+        first, second, *panels = panels
         first.weight = 1.1 if second.is_map else 1.6
         page.row([first, second], plane.aspect(0.85, 1.0))
+    elif has_maps:
+        plane.add_grid(page, [panels.pop()], 1)
     elif contours:
-        page.row([charts.pop()], aspect=0.6)
+        page.row([panels.pop()], aspect=0.6)
     if contours:
         contours.add_key(page)
+    if panels:
+        page.row(panels, aspect=0.27 * len(panels) if has_maps else 0.55, space=8)
+
+
+def _add_charts(
+    page: Page, charts: list[Panel], contours: Contours | None, legend: list[Item], has_maps: bool
+) -> None:
     if charts:
-        page.text(loss_legend)
-        page.row(charts, aspect=0.27 if maps else 0.55, space=8)
+        page.text(legend)
+        alone = 0.27 if has_maps and not contours else 0.55
+        page.row(charts, aspect=0.8 if len(charts) > 1 else alone, space=8)
+    if contours:
+        contours.add_key(page)
 
 
 class _Readout:
     """A run's numbers at each step."""
 
-    def __init__(self, run: Run, losses: Losses, look: Look, steps: Sequence[int]) -> None:
-        self._run, self._losses, self._look, self._steps = run, losses, look, steps
-        self._curves, self._rows = run.model.curves, [run.model.steps.within(at) for at in steps]
+    def __init__(self, run: Run, losses: Losses | None, look: Look, shown: Sequence[int]) -> None:
+        self._run, self._losses, self._look, self._steps = run, losses, look, shown
+        self.steps, self._curves = run.model.steps, run.model.curves
+        self._rows = [self.steps.within(at) for at in shown]
+
+    def is_in_step_with(self, steps: Steps) -> bool:
+        own = list(self.steps.values)
+        return len(own) == 1 or (self.steps.param, own) == (
+            steps.param,
+            list(steps.values[: len(own)]),
+        )
+
+    def now(self) -> list[Item]:
+        if not self._run.last_step and self.steps.param != "iteration":
+            return []
+        name = self._look.parameter(self.steps.param, capital=True)
+        return [[Quiet(name), Counter({at: self.steps.text(at) for at in self._steps})]]
+
+    def judged(self, curve: str) -> list[Item]:
+        return [self._share("accuracy", curve)[1:]]
 
     def fit(self) -> list[Item]:
-        losses = self._losses
+        if (losses := self._losses) is None:
+            return [self._share("accuracy", "accuracy")]
         like = max(losses.values(run)[-1] for run in losses.runs)
         loss = steady_counter(self._steps, losses.values(self._run)[self._rows], like)
         return [[Quiet(losses.label), loss], self._share("accuracy", "accuracy")]

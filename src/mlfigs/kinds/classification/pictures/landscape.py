@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 from matplotlib.axes import Axes
 
+from mlfigs.arrays import Floats, Ints
 from mlfigs.kinds.classification.pictures.losses import Losses
 from mlfigs.look import Look
 from mlfigs.models.landscape import Landscape
@@ -27,9 +28,14 @@ class Contours:
             look.say("penalised", loss=losses.label) if losses.has_penalty else losses.label
         )
         self._landscape, self._look, self._theme = landscape, look, theme_for(look)
-        path = landscape.path
-        kept = np.unique(np.concatenate([np.arange(min(len(path), 200)), *map(thinned, path.T)]))
-        self.traces = [Trace(path, kept, {"color": self._theme.ink, "linewidth": 1.3})]
+        colours = self._theme.runs if len(landscape.paths) > 1 else [self._theme.ink]
+        self._names = [look.name(run.name) or look.say("path") for run in losses.runs]
+        self.traces = [
+            Trace(
+                path, _kept(path), {"color": colour, "linewidth": 1.3 if len(colours) == 1 else 1.8}
+            )
+            for path, colour in zip(landscape.paths, colours, strict=False)
+        ]
         self._levels = _round_levels(float(landscape.loss.min()), float(landscape.loss.max()))
         strengths = np.linspace(0.16, 0.9, len(self._levels))[::-1]
         self._colours = [
@@ -50,23 +56,23 @@ class Contours:
             for level, colour in reversed(list(zip(self._levels, self._colours, strict=True))):
                 fill_between(axes, land.x, land.y, height, -np.inf, np.log(level), colour)
 
-        names = (
-            ["w₁", "w₂"]
-            if land.is_weight_plane
-            else [self._look.say("direction", number=n) for n in (1, 2)]
-        )
+        names = land.names or [self._look.say("direction", number=n) for n in (1, 2)]
         x, y = (
             Axis(ends[0], ends[-1], name)
             for ends, name in zip((land.x, land.y), names, strict=True)
         )
-        start = Drawn(lambda axes: axes.plot(*land.path[0], zorder=FOREGROUND, **self._start))
+        start = Drawn(
+            lambda axes: axes.plot(
+                *np.transpose([path[0] for path in land.paths]), zorder=FOREGROUND, **self._start
+            )
+        )
         return Panel(x, y, [Drawn(draw), Curves(self.traces), start], is_map=True)
 
     def legend(self) -> list[Item]:
-        return [
-            [flow.marker(**self._start), self._look.say("start")],
-            [flow.line(**self.traces[0].style), self._look.say("path")],
-        ]
+        items: list[Item] = [[flow.marker(**self._start), self._look.say("start")]]
+        for trace, name in zip(self.traces, self._names, strict=True):
+            items.append([flow.line(**trace.style), name])
+        return items
 
     def add_key(self, page: Page) -> None:
         look = self._look
@@ -76,8 +82,13 @@ class Contours:
         ]
         heading = Quiet(look.say("loss_below", loss=self._loss_label))
         page.text([[heading], *bands], SMALL_SIZE, gap=12)
-        if not self._landscape.is_weight_plane:
-            page.note(look.say("slice_note", share=percent(self._landscape.share)))
+        land = self._landscape
+        said = {"slice_note": not land.names, "standardised_note": land.is_standardised}
+        page.note(*look.say_those(said, share=percent(land.share)))
+
+
+def _kept(path: Floats) -> Ints:
+    return np.unique(np.concatenate([np.arange(min(len(path), 200)), *map(thinned, path.T)]))
 
 
 def _round_levels(low: float, high: float) -> list[float]:

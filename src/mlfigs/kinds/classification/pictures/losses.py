@@ -59,8 +59,7 @@ class Losses:
     def panel(
         self,
     ) -> Panel:
-        last = max(max(run.last_step for run in self.runs), 1)
-        x = Axis(-0.025 * last, 1.025 * last, self._look.say("iteration"), whole=True)
+        x = iteration_axis(max(run.last_step for run in self.runs), self._look)
         return Panel(x, self._y, [Curves(self.traces)])
 
     def legend(self) -> list[Item]:
@@ -83,6 +82,10 @@ class Losses:
             "linestyle": DASHES[held_out if self._has_tests else at if is_calm else 0],
             "linewidth": CURVE_WIDTH if is_calm else 0.9,
         }
+
+
+def iteration_axis(last: int, look: Look) -> Axis:
+    return Axis(-0.025 * max(last, 1), 1.025 * max(last, 1), look.say("iteration"), whole=True)
 
 
 def _is_calm(values: Floats) -> bool:

@@ -1,24 +1,40 @@
 """The plane that the points lie in, for one run or several in step."""
 
 from collections.abc import Sequence
-from typing import Any
+from dataclasses import replace
+from typing import Any, cast
 
 import numpy as np
 
+from mlfigs.data.dataset import Dataset
 from mlfigs.errors import InputError, suggestion
 from mlfigs.inputs.features import Feature
+from mlfigs.kinds.classification.pictures.marks import Chances, ChangingPoints, Halos, halo_colour
 from mlfigs.kinds.classification.pictures.run import Run
+from mlfigs.kinds.classification.window import has_one_unit, plane_axes, window_for
 from mlfigs.look import Look
+from mlfigs.models.traced import Traced
 from mlfigs.scene import flow
-from mlfigs.scene.axis import Axis, feature_axis, limited
+from mlfigs.scene.areas import MARGIN_STYLE, Areas
+from mlfigs.scene.axis import Axis
 from mlfigs.scene.flow import Item, Quiet
 from mlfigs.scene.marks import Drawn, Mark
 from mlfigs.scene.page import Page
 from mlfigs.scene.panels import FOREGROUND, Panel
-from mlfigs.scene.points import CROWD, LEGEND_MARKER_SIZE, Points, mistake_style, point_style
+from mlfigs.scene.points import (
+    CROWD,
+    LEGEND_MARKER_SIZE,
+    Points,
+    mistake_style,
+    point_style,
+    stacks_of,
+)
 from mlfigs.scene.regions import Regions
 from mlfigs.scene.stacks import growth
-from mlfigs.scene.theme import Ink, theme_for
+from mlfigs.scene.theme import BOUNDARY_WIDTH, Ink, theme_for
+from mlfigs.words import percent
+
+_MOST_WITH_TICKS = 4  # More runs than this make a sheet: no ticks, rings or discs.
 
 
 class Plane:
@@ -33,53 +49,126 @@ class Plane:
                 f"these runs have {len(self.classes)} classes in all, over the limit of 12", "of"
             )
         self.is_generated = not any(data.features for data in datasets)
-        features = [data.features or [Feature("x₁"), Feature("x₂")] for data in datasets]
-        names = {tuple(one.name for one in own) for own in features}
-        kinds = {repr([(one.categories, one.first_day is None) for one in own]) for own in features}
-        if len(kinds) > 1:
-            raise InputError("these runs' features differ in kind, and cannot share axes", "of")
-        if len(names) > 1 and not (look.xlabel and look.ylabel):
-            message = (
-                "these runs plot different features; to share axes anyway, set xlabel and ylabel"
-            )
-            raise InputError(message, "of")
-        points, (across, up) = np.vstack([data.points for data in datasets]), features[0]
-        self.x = limited(feature_axis(across, points[:, 0], look.xlabel), look.xlim)
-        self.y = limited(feature_axis(up, points[:, 1], look.ylabel), look.ylim)
-        self.same_scale = self.is_generated and not (look.xlim or look.ylim)
+        first = datasets[0]
+        is_one_dataset = all(_is_same(data, first) for data in datasets)
+        # Traced regions are known only near their own data.
+        is_smooth = not any(isinstance(run.model, Traced) for run in runs)
+        are_flat = all(data.points.shape[1] == 2 for data in datasets)
+        self.is_sheet = len(runs) > _MOST_WITH_TICKS
+        self.is_shared = is_one_dataset or (is_smooth and are_flat and not self.is_sheet)
+        if self.is_shared and not is_one_dataset:
+            _check_alike(datasets, look)
+        self._axes: list[tuple[Dataset, tuple[Axis, Axis]]] = []
+        for run in runs[:1] if self.is_shared else runs:
+            if not any(_is_same(run.dataset, data) for data, _ in self._axes):
+                own = plane_axes(datasets if self.is_shared else [run.dataset], look)
+                self._axes.append((run.dataset, self._finished(*own, run)))
+
+    def axes_of(self, run: Run) -> tuple[Axis, Axis]:
+        return next(
+            own for data, own in self._axes if self.is_shared or _is_same(data, run.dataset)
+        )
 
     def aspect(self, lowest: float, highest: float) -> float:
         """The panel shape, within these bounds, that suits the data."""
-        natural = (
-            (self.y.high - self.y.low) / (self.x.high - self.x.low) if self.same_scale else 0.72
-        )
-        return float(np.clip(natural, lowest, highest))
+        shapes = [
+            (y.high - y.low) / (x.high - x.low) if has_one_unit(data, self.look) else 0.72
+            for data, (x, y) in self._axes
+        ]
+        return float(np.clip(np.mean(shapes), lowest, highest))
 
     def colours(self, run: Run) -> list[int]:
         """For each of a run's classes, its place in the theme's colours."""
         return [self.classes.index(name) for name in run.dataset.classes]
 
-    def panel(self, run: Run, has_regions: bool = True, is_final: bool = False) -> Panel:
+    def panel(self, run: Run, has_model: bool = True, is_final: bool = False) -> Panel:
         """The final picture of a run adds its confidence and rings its mistakes."""
-        colours, is_crowded = self.colours(run), len(run.dataset.labels) > CROWD
-        marks: list[Mark] = (
-            [Regions(run.model, colours, is_final, is_crowded)] if has_regions else []
-        )
-        marks.append(Points(run.dataset, colours, run.stacks, run.wrong if is_final else None))
+        colours, marks = self.colours(run), self._model_marks(run, is_final) if has_model else []
+        if is_final:
+            marks.append(Points(run.final_dataset, colours, None if self.is_sheet else run.wrong))
+        elif has_model and run.model.steps.param == "n_train":
+            marks.append(ChangingPoints(run.dataset_at, colours))
+        else:
+            marks.append(Points(run.dataset, colours))
         if self._shows_origin(run):
             style: Ink = self._origin_style | {"zorder": FOREGROUND + 1}
             marks.append(Drawn(lambda axes: axes.plot(0, 0, **style)))
-        return Panel(self.x, self.y, marks, same_scale=self.same_scale, is_map=True)
+        x, y = self.axes_of(run)
+        if run.dataset.is_line and not has_model:
+            y = replace(y, label="", marks={})
+        return Panel(x, y, marks, same_scale=has_one_unit(run.dataset, self.look), is_map=True)
 
     def add_grid(self, page: Page, panels: list[Panel], columns: int) -> None:
-        """Panels in rows, with x labels under the last row only."""
+        """Panels in rows, with x labels under the last row only where all share them."""
         tallest = 0.8 if len(panels) == 4 else 1.0
         aspect = self.aspect(0.55, 0.78) if columns == 1 else self.aspect(0.7, tallest)
         for start in range(0, len(panels), columns):
             row = panels[start : start + columns]
             for panel in row:
-                panel.has_x_labels = start + columns >= len(panels)
+                is_lowest = start + columns >= len(panels)
+                panel.has_x_labels = not self.is_sheet and (is_lowest or not self.is_shared)
             page.row(row, aspect, columns, space=6 if start else 10)
+
+    def add_headings(self, panels: list[Panel], columns: int) -> None:
+        """A name is not repeated down a column."""
+        names = [self.look.name(run.name) for run in self.runs]
+        for at, panel in enumerate(panels):
+            is_repeated = all(names[one] == names[one % columns] for one in range(len(names)))
+            panel.heading = "" if at >= columns and is_repeated else names[at]
+
+    def has_bands(self, run: Run) -> bool:
+        return run.model.has_probabilities and not run.dataset.is_line
+
+    def model_key(self) -> list[Item]:
+        """For what traced models show besides their regions."""
+        theme, say, items = self.theme, self.look.say, []
+        snapshots = [
+            one for run in self.runs if isinstance(run.model, Traced) for one in run.model.snapshots
+        ]
+        if any(one.margins for one in snapshots):
+            items.append([flow.line(color=theme.ink, **MARGIN_STYLE), say("margin")])
+        discs = [
+            flow.marker(marker="o", ms=14, mew=0, color=halo_colour(theme, at)) for at in (0, 1)
+        ]
+        for is_weight, word in ((False, "support_vectors"), (True, "point_weight")):
+            if not self.is_sheet and any(
+                one.emphasis is not None and one.emphasis_is_weight == is_weight
+                for one in snapshots
+            ):
+                items.append([*discs, say(word)])
+        if any(one.ground < 0 for one in snapshots):
+            items.append([flow.patch(facecolor=theme.neutral), say("no_answer")])
+        return cast(list[Item], items)
+
+    def _model_marks(self, run: Run, is_final: bool) -> list[Mark]:
+        colours, model = self.colours(run), run.model
+        width = 0.6 * BOUNDARY_WIDTH if self.is_sheet else BOUNDARY_WIDTH
+        how = is_final and self.has_bands(run), len(run.dataset.labels) > CROWD, width
+        marks: list[Mark] = []
+        if isinstance(model, Traced):
+            marks.append(Areas(model, colours, *how))
+            if model.snapshots[-1].emphasis is not None and not self.is_sheet:
+                marks.append(Halos(run, model, colours))
+        else:
+            marks.append(Regions(model, colours, *how))
+        return [*marks, Chances(run, colours)] if run.dataset.is_line else marks
+
+    def _finished(self, x: Axis, y: Axis, run: Run) -> tuple[Axis, Axis]:
+        if run.dataset.is_line and not y.label:
+            name = self.look.class_name(1, run.dataset.classes[1], self.is_generated)
+            word = "chance_of" if len(run.dataset.classes) == 2 else "chance"
+            y = replace(
+                y,
+                label=self.look.say(
+                    word if run.model.has_probabilities else "prediction", name=name
+                ),
+            )
+        if self.is_sheet:
+            x, y = (Axis(axis.low, axis.high, marks={}) for axis in (x, y))
+        if any(isinstance(one.model, Traced) for one in self.runs):
+            left, right, bottom, top = window_for(run.dataset, self.look.xlim, self.look.ylim)
+            x, y = replace(x, widest=right - left), replace(y, widest=top - bottom)
+        return x, y
 
     def legend(self) -> list[Item]:
         look, theme = self.look, self.theme
@@ -100,13 +189,21 @@ class Plane:
             items.append([flow.marker(**self._origin_style), look.say("origin")])
         return items + self._stacks_key()
 
-    def notes(self) -> list[str]:
-        x, y = np.vstack([run.dataset.points for run in self.runs]).T
-        outside = (x < self.x.low) | (x > self.x.high) | (y < self.y.low) | (y > self.y.high)
-        return self.look.say_those({"outside_note": outside.any()}, count=int(outside.sum()))
+    def notes(self, has_model: bool = True) -> list[str]:
+        outside, say = 0, self.look.say
+        for run in self.runs:
+            (x, y), places = self.axes_of(run), run.dataset.places
+            is_inside = (places >= [x.low, y.low]) & (places <= [x.high, y.high])
+            outside = max(outside, int((~is_inside.all(axis=1)).sum()))
+        notes = [say("outside_note", count=outside)] if outside else []
+        for data in (run.dataset for run in self.runs if has_model):
+            if data.slice:
+                word = "features_note" if data.slice.chosen else "components_note"
+                notes.append(say(word, count=len(data.features), share=percent(data.slice.share)))
+        return list(dict.fromkeys(notes))
 
     def _stacks_key(self) -> list[Item]:
-        largest = max(run.stacks.largest for run in self.runs)
+        largest = max(stacks_of(run.dataset).largest for run in self.runs)
         if largest == 1:
             return []
         key: list[str | Quiet | flow.Swatch] = [Quiet(self.look.say("stacked_points"))]
@@ -121,7 +218,7 @@ class Plane:
         text = self.look.say("misclassified")
         if len(counts) == 1:
             text = self.look.say("named", value=text, name=f"{counts[0]:,}")
-        return [[swatch, text]] if any(counts) else []
+        return [[swatch, text]] if any(counts) and not self.is_sheet else []
 
     def check_class_names(self) -> None:
         """Refuse names that are meant for classes which the data does not have."""
@@ -136,11 +233,29 @@ class Plane:
 
     def _shows_origin(self, run: Run) -> bool:
         """Without a bias the boundary is pinned there, which is the point of such a figure."""
-        return run.model.is_pinned and all(_holds_zero(axis) for axis in (self.x, self.y))
+        is_flat = run.dataset.points.shape[1] == 2
+        return run.model.is_pinned and is_flat and all(map(_holds_zero, self.axes_of(run)))
 
     @property
     def _origin_style(self) -> dict[str, Any]:
         return {"linestyle": "none", "marker": "+", "ms": 12, "mew": 1.8, "color": self.theme.ink}
+
+
+def _is_same(one: Dataset, other: Dataset) -> bool:
+    return one.on_axes == other.on_axes and np.array_equal(one.places, other.places)
+
+
+def _check_alike(datasets: Sequence[Dataset], look: Look) -> None:
+    features = [data.features or [Feature("x₁"), Feature("x₂")] for data in datasets]
+    if (
+        len({repr([(one.categories, one.first_day is None) for one in own]) for own in features})
+        > 1
+    ):
+        raise InputError("these runs' features differ in kind, and cannot share axes", "of")
+    names = {tuple(one.name for one in own) for own in features}
+    if len(names) > 1 and not (look.xlabel and look.ylabel):
+        message = "these runs plot different features; to share axes anyway, set xlabel and ylabel"
+        raise InputError(message, "of")
 
 
 def _holds_zero(axis: Axis) -> bool:

@@ -1,39 +1,75 @@
 """A model over steps, with the data that it was fitted to."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any
 
 from mlfigs.arrays import Mask
 from mlfigs.data.dataset import Dataset
-from mlfigs.models.landscape import Landscape
-from mlfigs.models.progression import Progression, winners
+from mlfigs.kinds.classification.requests import Casting
+from mlfigs.models.progression import Smooth, Steps
+from mlfigs.models.traced import Traced, Tracing
+from mlfigs.models.trajectory import Descended, Trajectory
 from mlfigs.scene.picture import Picture
-from mlfigs.scene.stacks import Stacks
 
 
 @dataclass(frozen=True)
 class Run:
     name: str
     dataset: Dataset
-    model: Progression
-    landscape: Landscape | None = None
+    model: Smooth | Traced
+    subject: str = ""  # The estimator's class
+    trajectory: Trajectory | None = None  # For the hidden space
 
     @property
     def last_step(self) -> int:
         return len(self.model.steps.values) - 1
 
+    def dataset_at(self, step: int) -> Dataset:
+        steps = self.model.steps
+        is_growing = steps.param == "n_train"
+        return self.dataset.with_training_size(
+            steps.values[steps.within(step)] if is_growing else None
+        )
+
     @cached_property
-    def stacks(self) -> Stacks:
-        data = self.dataset
-        return Stacks.among(data.places, 2 * data.labels + data.held_out)
+    def final_dataset(self) -> Dataset:
+        return self.dataset_at(self.last_step)
 
     @cached_property
     def wrong(self) -> Mask:
-        """Which points the model gets wrong in the end."""
-        scores = self.model.log_probabilities(self.last_step, self.dataset.points.T)
-        return winners(scores) != self.dataset.labels
+        """Which of those points the model gets wrong in the end."""
+        return self.model.verdict().predicted != self.final_dataset.labels
+
+
+def cast_runs(
+    castings: Sequence[Casting],
+    datasets: Sequence[Dataset],
+    trajectories: Sequence[Trajectory],
+    tracings: Mapping[str, Tracing],
+) -> list[Run]:
+    runs, unused = [], iter(trajectories)
+    for casting, dataset in zip(castings, datasets, strict=True):
+        steps = Steps(casting.param, casting.values)
+        if casting.attempts:
+            own = [tracings[attempt] for attempt in casting.attempts]
+            snapshots = [snapshot for tracing in own for snapshot in tracing.snapshots]
+            steps = Steps(casting.param, casting.values or own[0].members or [1])
+            runs.append(
+                Run(casting.name, dataset, Traced(snapshots, steps, own[0].window), casting.subject)
+            )
+        elif casting.values:
+            final = dataset.with_training_size(
+                steps.values[-1] if steps.param == "n_train" else None
+            )
+            swept = Descended.by_value([next(unused) for _ in steps.values], steps, final)
+            runs.append(Run(casting.name, dataset, swept))
+        else:
+            trajectory = next(unused)
+            model = Descended.by_iteration(trajectory, dataset)
+            runs.append(Run(casting.name, dataset, model, trajectory=trajectory))
+    return runs
 
 
 def picture_of(compose: Callable[..., None], runs: Sequence[Run], **options: Any) -> Picture:

@@ -1,20 +1,26 @@
 """The stills of a classification figure or a comparison."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
+from mlfigs.kinds.classification.pictures.accuracies import Accuracies, judged_curve
+from mlfigs.kinds.classification.pictures.hidden import HiddenView
 from mlfigs.kinds.classification.pictures.landscape import Contours
 from mlfigs.kinds.classification.pictures.losses import Losses
 from mlfigs.kinds.classification.pictures.plane import Plane
 from mlfigs.kinds.classification.pictures.run import Run
 from mlfigs.look import Look
+from mlfigs.models.landscape import Landscape
+from mlfigs.models.progression import CONFIDENCE_LEVELS, Steps
 from mlfigs.scene import flow
 from mlfigs.scene.flow import Item, Quiet
+from mlfigs.scene.marks import Drawn
 from mlfigs.scene.page import Page, columns_for
-from mlfigs.scene.regions import CONFIDENCE_LEVELS
+from mlfigs.scene.sweep_axis import best_ring
 from mlfigs.scene.theme import BOUNDARY_WIDTH, SMALL_SIZE
-from mlfigs.words import number, percent
+from mlfigs.words import literal, number, percent
 
 
 def dataset(page: Page, runs: Sequence[Run]) -> None:
@@ -22,30 +28,40 @@ def dataset(page: Page, runs: Sequence[Run]) -> None:
     counts = {"points": len(run.dataset.labels), "classes": len(plane.classes)}
     page.title(page.look.say("dataset_title", **counts))
     page.text(plane.legend())
-    plane.add_grid(page, [plane.panel(run, has_regions=False)], 1)
-    page.note(*plane.notes())
+    plane.add_grid(page, [plane.panel(run, has_model=False)], 1)
+    page.note(*plane.notes(has_model=False))
 
 
-def decision(page: Page, runs: Sequence[Run]) -> None:
-    look, plane = page.look, Plane(runs, page.look)
+def decision(page: Page, runs: Sequence[Run], columns: int | None = None) -> None:
+    look, plane, columns = page.look, Plane(runs, page.look), columns or columns_for(len(runs))
     panels = [plane.panel(run, is_final=True) for run in runs]
-    if len(runs) > 1:
-        page.title(look.say("decisions_title"))
-        for panel, run in zip(panels, runs, strict=True):
-            panel.heading, panel.readout = look.name(run.name), _accuracies(look, run)
-    else:
-        page.title(look.say("decision_title", at=runs[0].last_step))
+    if len(runs) == 1:
+        page.title(_decision_title(look, runs[0]))
         page.text(_accuracies(look, runs[0]), space=2)
+    else:
+        judged = judged_curve(runs)
+        kind = look.say(judged).lower()
+        page.title(
+            look.say("sheet_title", kind=kind) if plane.is_sheet else look.say("decisions_title")
+        )
+        plane.add_headings(panels, columns)
+        for panel, run in zip(panels, runs, strict=True):
+            only: list[Item] = [[percent(run.model.curves[judged][-1])]]
+            panel.readout = only if plane.is_sheet else _accuracies(look, run)
     page.text([*plane.legend(), *plane.mistakes_key()])
-    plane.add_grid(page, panels, columns_for(len(runs)))
+    plane.add_grid(page, panels, columns)
     line: Item = [flow.line(color=page.theme.ink, linewidth=BOUNDARY_WIDTH), look.say("boundary")]
-    page.text([*_confidence_key(page, len(plane.classes)), line], SMALL_SIZE, gap=12)
-    page.note(*plane.notes())
+    bands = _confidence_key(page, len(plane.classes)) if any(map(plane.has_bands, runs)) else []
+    page.text([*bands, line, *plane.model_key()], SMALL_SIZE, gap=12)
+    is_mixed = bands and not all(map(plane.has_bands, runs))
+    page.note(*plane.notes(), *look.say_those({"no_bands_note": bool(is_mixed)}))
 
 
 def loss(page: Page, runs: Sequence[Run]) -> None:
     look, losses = page.look, Losses(runs, page.look)
-    page.title(look.say("loss_title"))
+    page.title(
+        look.say("loss_title" if runs[0].model.has_probabilities else "perceptron_loss_title")
+    )
     first, last = losses.values(runs[0])[[0, -1]]
     ends: list[Item] = [
         [Quiet(look.say("initial_loss")), number(first, 4)],
@@ -56,28 +72,90 @@ def loss(page: Page, runs: Sequence[Run]) -> None:
     page.note(*losses.notes)
 
 
-def filmstrip(page: Page, runs: Sequence[Run], steps: Sequence[int] | None) -> None:
+def filmstrip(page: Page, runs: Sequence[Run], values: Sequence[Any] | None) -> None:
     look, plane, (run,) = page.look, Plane(runs, page.look), runs
-    panels = []
-    for step in steps or _milestones(run.last_step):
+    steps, judged, panels = (
+        run.model.steps,
+        judged_curve(runs) if "loss" not in run.model.curves else "accuracy",
+        [],
+    )
+    name = look.parameter(steps.param, capital=True)
+    for step in _steps_of(values, steps) if values else _spread_steps(run):
         panel = plane.panel(run)
-        panel.step = step
-        panel.heading = f"{look.say(run.model.steps.label)} {run.model.steps.text(step)}"
-        panel.readout = [[Quiet(look.say("accuracy")), percent(run.model.curves["accuracy"][step])]]
+        panel.step, panel.heading = step, f"{name} {literal(steps.text(step))}"
+        word = "test" if judged == "test_accuracy" else judged
+        panel.readout = [[Quiet(look.say(word)), percent(run.model.curves[judged][step])]]
         panels.append(panel)
-    page.title(look.say("filmstrip_title"))
-    page.text(plane.legend())
-    plane.add_grid(page, panels, columns_for(len(panels)))
+    word = "filmstrip_title" if steps.param == "iteration" else "swept_filmstrip_title"
+    page.title(look.say(word, param=look.parameter(steps.param)))
+    page.text([*plane.legend(), *plane.model_key()])
+    plane.add_grid(page, panels, min(columns_for(len(panels)), 3))
     page.note(*plane.notes())
 
 
-def landscape(page: Page, runs: Sequence[Run]) -> None:
-    assert runs[0].landscape
-    contours = Contours(runs[0].landscape, Losses(runs, page.look), page.look)
+def landscape(page: Page, runs: Sequence[Run], surveyed: Landscape) -> None:
+    contours = Contours(surveyed, Losses(runs, page.look), page.look)
     page.title(page.look.say("landscape_title"))
     page.text(contours.legend())
     page.row([contours.panel()], aspect=0.62)
     contours.add_key(page)
+
+
+def sweep(page: Page, runs: Sequence[Run]) -> None:
+    look, chart, steps = page.look, Accuracies(runs, page.look), runs[0].model.steps
+    param, shares = look.parameter(steps.param), runs[0].model.curves[judged_curve(runs)]
+    best, panel, ring = int(shares.argmax()), chart.panel(), best_ring(page.theme)
+    panel.marks = [
+        *panel.marks,
+        Drawn(
+            lambda axes: axes.plot(chart.places[best], 100 * shares[best], clip_on=False, **ring)
+        ),
+    ]
+    highest = look.say(
+        "highest", param=param, value=literal(steps.text(best)), best=percent(shares[best])
+    )
+    page.title(look.say("accuracy_title", param=param))
+    page.text([*chart.legend(), [flow.marker(**ring | {"ms": 12}), highest]], SMALL_SIZE)
+    page.row([panel], aspect=0.55)
+    page.note(*chart.notes)
+
+
+def hidden(page: Page, runs: Sequence[Run]) -> None:
+    plane = Plane(runs, page.look)
+    view = HiddenView(runs[0], plane.colours(runs[0]), page.look, page.steps)
+    page.title(page.look.say("hidden_title"))
+    page.text(plane.legend())
+    page.row([plane.panel(runs[0]), view.panel()], aspect=1.0)
+    page.note(*plane.notes(), *view.notes)
+
+
+def _decision_title(look: Look, run: Run) -> str:
+    steps = run.model.steps
+    if steps.param == "iteration":
+        return look.say("decision_title", at=run.last_step)
+    if not run.last_step:
+        return look.say("fitted_title", model=run.subject)
+    value = literal(steps.text(run.last_step))
+    if steps.param == "members":
+        return look.say("members_title", value=value)
+    return look.say("swept_title", param=look.parameter(steps.param), value=value)
+
+
+def _steps_of(values: Sequence[Any], steps: Steps) -> list[int]:
+    """A run that ended early shows its end in place of later steps."""
+    known = list(steps.values)
+    return list(
+        dict.fromkeys(known.index(one) if one in known else len(known) - 1 for one in values)
+    )
+
+
+def _spread_steps(run: Run) -> list[int]:
+    if run.model.steps.param == "iteration":
+        return _milestones(run.last_step)
+    if run.model.steps.param == "members":
+        sizes = np.log(run.model.steps.values)
+        return sorted({int(np.abs(sizes - one).argmin()) for one in np.linspace(0, sizes[-1], 6)})
+    return np.unique(np.linspace(0, run.last_step, 6).round().astype(int)).tolist()
 
 
 def _accuracies(look: Look, run: Run) -> list[Item]:

@@ -1,0 +1,56 @@
+"""Fitting a scikit-learn classifier, and keeping what it predicts."""
+
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from mlfigs.data.dataset import Dataset
+from mlfigs.errors import InputError
+from mlfigs.models.classifier import fitted_classifier
+from mlfigs.models.estimators import estimator_class
+from mlfigs.models.guards import quietly, reason_of
+from mlfigs.models.outlines import Window
+from mlfigs.models.traced import Tracing
+from mlfigs.models.tracing import Tracer
+from mlfigs.settings.estimators import Spec, final_step
+
+
+def traced(
+    spec: Spec,
+    dataset: Dataset,
+    seed: int,
+    window: Window,
+    detail: int,
+    members: list[int],
+    is_last: bool,
+    has_bands: bool,
+    starting: Callable[[], None],
+) -> Tracing:
+    """`starting` is called before the fit, and again before each snapshot."""
+    estimator_class(final_step(spec)[1])  # Importing is no part of a fit's time.
+    with blamed(spec), quietly() as is_unconverged:
+        starting()
+        classifier = fitted_classifier(spec, dataset, seed)
+        if members:  # Boosting may have stopped early.
+            size = len(classifier.final.estimators_)
+            members = sorted({min(count, size) for count in members})
+        snapshots = []
+        starting()
+        for snapshot in Tracer(dataset, window, detail).snapshots(
+            classifier, members, is_last, has_bands
+        ):
+            snapshots.append(snapshot)
+            starting()
+        return Tracing(snapshots, members, window, is_unconverged())
+
+
+@contextmanager
+def blamed(spec: Spec) -> Iterator[None]:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    except InputError:
+        raise
+    except Exception as error:  # Estimators raise all kinds, for unsuitable parameters or data.
+        name = final_step(spec)[1]["class"]
+        raise InputError(f"{name} cannot be fitted: {reason_of(error)}") from None

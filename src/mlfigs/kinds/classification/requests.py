@@ -1,0 +1,25 @@
+"""What the plan asks of the steps. Kept apart from the records, so that planning needs no NumPy."""
+
+from dataclasses import dataclass
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """One fit of an estimator. Its id leaves out the others, so a later job can take it over."""
+
+    id: str
+    id_as_last: str  # A last step has all that another has, and more.
+    spec: dict[str, Any]
+    size: int | None  # Of the training set, in a sweep over that
+
+
+@dataclass(frozen=True)
+class Casting:
+    """How to put one run together from the jobs' records."""
+
+    name: str
+    subject: str  # The estimator's class; empty for our own models
+    param: str  # "iteration", "members", or the setting that a sweep varies
+    values: list[Any]  # Of a sweep
+    attempts: list[str]  # Ids; empty for our own models

@@ -1,0 +1,127 @@
+"""A fitted scikit-learn classifier, asked in the dataset's own inputs and classes."""
+
+from copy import copy
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from numpy.random import RandomState
+from numpy.typing import NDArray
+
+from mlfigs.arrays import Floats, Ints, Mask
+from mlfigs.data.dataset import Dataset
+from mlfigs.models.estimators import build, is_of_trees, unseeded
+from mlfigs.models.guards import global_stream, origin_of, sorted_labels, tree_factors
+from mlfigs.settings.estimators import Spec
+
+_BATCH = 20_000  # Points asked at once; kernel methods hold a row of the training set for each.
+
+
+@dataclass(frozen=True)
+class Classifier:
+    estimator: Any
+    order: Ints  # For each of the estimator's classes, the dataset's
+    classes: int  # In the dataset
+    origins: Floats | float = 0.0  # The estimator sees (inputs − origins) · factors.
+    factors: Floats | float = 1.0
+
+    @property
+    def final(self) -> Any:
+        """The step of any Pipeline that predicts."""
+        final = self.estimator
+        while hasattr(final, "steps"):
+            final = final.steps[-1][1]
+        return final
+
+    @property
+    def has_probabilities(self) -> bool:
+        return hasattr(self.estimator, "predict_proba")
+
+    def prepared(self, inputs: Floats) -> Floats:
+        """Always a copy, since some estimators change their input."""
+        return (inputs.T - self.origins) * self.factors
+
+    def predict(self, inputs: Floats) -> Ints:
+        """−1 where it has no answer."""
+        answers, known = self._ask("predict", inputs).ravel(), np.asarray(self.estimator.classes_)
+        ranks = np.minimum(np.searchsorted(known, answers), len(known) - 1)
+        return np.where((known[ranks] == answers) & self._knows(inputs), self.order[ranks], -1)
+
+    def probabilities(self, inputs: Floats) -> Floats:
+        return self._by_class(np.nan_to_num(self._ask("predict_proba", inputs)).T, 0.0)
+
+    def decisions(self, inputs: Floats) -> Floats:
+        values = self._ask("decision_function", inputs).T
+        return self._by_class(np.array([-values, values]) if values.ndim == 1 else values, -np.inf)
+
+    def scores(self, inputs: Floats) -> Floats | None:
+        """What to rank points by."""
+        if self.has_probabilities:
+            return self.probabilities(inputs)
+        is_pairwise = (
+            getattr(self.final, "decision_function_shape", "") == "ovo" and self.classes > 2
+        )
+        can_decide = hasattr(self.estimator, "decision_function") and not is_pairwise
+        return self.decisions(inputs) if can_decide else None
+
+    def first(self, members: int) -> "Classifier":
+        """An ensemble as it was with so many members."""
+        return replace(self, estimator=_with_first_members(self.estimator, members))
+
+    def _ask(self, method: str, inputs: Floats) -> NDArray[Any]:
+        rows = self.prepared(inputs)
+        if hasattr(self.estimator, "n_categories_"):
+            rows = np.clip(rows, 0, self.estimator.n_categories_ - 1)
+        batches = (rows[start : start + _BATCH] for start in range(0, len(rows), _BATCH))
+        return np.concatenate([getattr(self.estimator, method)(batch) for batch in batches])
+
+    def _knows(self, inputs: Floats) -> Mask | bool:
+        """CategoricalNB refuses values that it has not seen the like of."""
+        if not hasattr(self.estimator, "n_categories_"):
+            return True
+        rows = self.prepared(inputs)
+        return np.all((rows >= 0) & (rows < self.estimator.n_categories_), axis=1)
+
+    def _by_class(self, rows: Floats, absent: float) -> Floats:
+        ordered = np.full((self.classes, rows.shape[1]), absent)
+        ordered[self.order] = rows
+        return ordered
+
+
+def unfitted(spec: Spec, dataset: Dataset, seed: int) -> Any:
+    """With the figure's seed for each random_state, and its parameters checked."""
+    estimator = build(spec, sorted_labels(dataset.classes))
+    estimator.set_params(**dict.fromkeys(unseeded(estimator), seed))
+    for part in [estimator, *estimator.get_params().values()]:
+        if hasattr(part, "_parameter_constraints"):
+            part._validate_params()
+        if getattr(part, "outlier_label", "") is None:  # Or a place with no neighbours would raise.
+            part.set_params(outlier_label=-1)
+    return estimator
+
+
+def fitted_classifier(spec: Spec, dataset: Dataset, seed: int) -> Classifier:
+    points, labels = dataset.part(held_out=False)
+    inputs, ranked = dataset.inputs(points), sorted_labels(dataset.classes)
+    origins = np.array([origin_of(row) for row in inputs])
+    factors = tree_factors(inputs.T) if is_of_trees(spec) else 1.0
+    ranks = np.array([ranked.index(label) for label in dataset.classes])
+    estimator = unfitted(spec, dataset, seed)
+    with global_stream(RandomState(seed).get_state()):
+        estimator.fit((inputs.T - origins) * factors, ranks[labels])
+    return Classifier(
+        estimator, np.argsort(ranks)[estimator.classes_], len(ranks), origins, factors
+    )
+
+
+def _with_first_members(estimator: Any, members: int) -> Any:
+    part = copy(estimator)
+    if hasattr(part, "steps"):
+        *before, (name, last) = part.steps
+        part.steps = [*before, (name, _with_first_members(last, members))]
+        return part
+    part.n_estimators = members
+    for name in ("estimators_", "estimators_features_", "estimator_weights_"):
+        if hasattr(part, name):
+            setattr(part, name, getattr(part, name)[:members])
+    return part

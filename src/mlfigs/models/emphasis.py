@@ -1,0 +1,58 @@
+"""What an SVM and AdaBoost have to show besides their regions."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from mlfigs.arrays import Floats, grid_points
+from mlfigs.data.dataset import Dataset
+from mlfigs.models.classifier import Classifier
+from mlfigs.models.outlines import Outline, Window, evenly, level_line
+
+_GRID = 129
+
+
+def support_vectors(classifier: Classifier, dataset: Dataset) -> Floats | None:
+    """1 for each point that is one."""
+    final, rows = classifier.final, np.flatnonzero(~dataset.held_out)
+    if type(final).__name__ in ("SVC", "NuSVC"):
+        chosen = rows[final.support_]
+    elif type(final).__name__ == "LinearSVC":  # It lists none; they are on a margin or within it.
+        decisions = classifier.decisions(dataset.inputs(dataset.points[rows]))
+        signs = np.where(dataset.labels[rows] == np.arange(len(decisions))[:, None], 1, -1)
+        chosen = rows[(signs * decisions <= 1 + 1e-3).any(axis=0)]
+    else:
+        return None
+    return np.isin(np.arange(len(dataset.labels)), chosen).astype(np.float64)
+
+
+def margins(classifier: Classifier, dataset: Dataset, window: Window) -> list[Outline]:
+    """Of a linear SVM between two classes."""
+    name, kernel = type(classifier.final).__name__, getattr(classifier.final, "kernel", None)
+    is_linear = name == "LinearSVC" or (name in ("SVC", "NuSVC") and kernel == "linear")
+    if not is_linear or len(classifier.order) != 2:
+        return []
+    places = grid_points(*evenly(window, _GRID))
+    values = classifier.decisions(dataset.inputs_at(places))[classifier.order[0]]
+    return [level_line(values.reshape(_GRID, _GRID), window, level) for level in (-1, 1)]
+
+
+def boosting_weights(
+    classifier: Classifier, dataset: Dataset, counts: Sequence[int]
+) -> Iterator[Floats]:
+    """After so many of AdaBoost's members, each point's weight over the mean; else nothing."""
+    final = classifier.final
+    if type(final).__name__ != "AdaBoostClassifier":
+        return
+    points, labels = dataset.part(held_out=False)
+    rows = classifier.prepared(dataset.inputs(points))
+    if final is not classifier.estimator and len(classifier.estimator) > 1:
+        rows = classifier.estimator[:-1].transform(rows)
+    logs, weights = np.zeros(len(labels)), np.zeros(len(dataset.labels))
+    for at, member in enumerate(final.estimators_):
+        answers = classifier.order[np.searchsorted(final.classes_, member.predict(rows))]
+        logs += final.estimator_weights_[at] * (answers != labels)
+        if at + 1 in counts:
+            odds = np.exp(logs - logs.max())
+            weights[~dataset.held_out] = odds / odds.mean()
+            yield weights.copy()

@@ -1,0 +1,138 @@
+"""Taking snapshots of a fitted classifier. Its regions are what `predict` says."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mlfigs.arrays import Floats, Ints, Mask
+from mlfigs.data.dataset import Dataset
+from mlfigs.models.classifier import Classifier
+from mlfigs.models.emphasis import boosting_weights, margins, support_vectors
+from mlfigs.models.outlines import Cells, Nodes, Window, evenly
+from mlfigs.models.progression import CONFIDENCE_LEVELS, Verdict
+from mlfigs.models.traced import Area, Snapshot
+from mlfigs.models.trees import TreeSum
+
+_NODES, _MOST_EDGES = 512, 1024  # Across the window, for a picture up to 1,000 pixels wide
+_MOST_ANCHORS = 2000
+_BANDS = len(CONFIDENCE_LEVELS) + 1
+# These leave strips too thin for a coarse grid to notice, and are quick to ask everywhere.
+_STRIPED = ("DecisionTree", "ExtraTreeC", "AdaBoost", "GradientBoosting", "HistGradientBoosting")
+
+Areas = tuple[int, list[Area]]  # The ground, and what lies on it
+
+
+@dataclass(frozen=True)
+class Tracer:
+    """Where, and how closely, to look."""
+
+    dataset: Dataset
+    window: Window
+    detail: int = 1  # A factor on the resolution
+
+    def snapshots(
+        self, classifier: Classifier, members: Sequence[int], is_last: bool, has_bands: bool
+    ) -> Iterator[Snapshot]:
+        """One for each count of an ensemble's members, or with none, one of the whole model."""
+        data, counts = self.dataset, members or [len(getattr(classifier.final, "estimators_", [0]))]
+        inputs = data.inputs(data.points)
+        stages = [classifier.first(count) for count in members[:-1]] + [classifier]
+        is_upright = len(inputs) == 2 and not any(one.categories for one in data.features)
+        has_bands = is_last and has_bands and classifier.has_probabilities and not data.is_line
+        if TreeSum.suits(classifier) and is_upright and not data.slice and not data.is_line:
+            trees = TreeSum(classifier)
+            regions = self._of_trees(trees, counts, has_bands)
+            answers = chain(trees.predictions(inputs, counts[:-1]), [classifier.predict(inputs)])
+        else:
+            regions = (self._sampled(stage, has_bands and stage is classifier) for stage in stages)
+            answers = chain(stage.predict(inputs) for stage in stages)
+        weights = boosting_weights(classifier, data, counts)
+        for stage, (ground, areas), predicted in zip(stages, regions, answers, strict=True):
+            is_final = is_last and stage is classifier
+            weight = next(weights, None)
+            yield Snapshot(
+                ground,
+                areas,
+                accuracies(data, predicted),
+                verdict=Verdict(predicted, stage.scores(inputs)) if is_final else None,
+                has_probabilities=stage.has_probabilities,
+                margins=margins(stage, data, self.window),
+                emphasis=support_vectors(stage, data) if weight is None else weight,
+                emphasis_is_weight=weight is not None,
+                chances=self._chances(stage) if data.is_line else None,
+            )
+
+    def _of_trees(self, trees: TreeSum, counts: Sequence[int], has_bands: bool) -> Iterator[Areas]:
+        ends = self.dataset.inputs_at(np.reshape(self.window, (2, 2)))
+        found = trees.cells(self.window, ends, _MOST_EDGES * self.detail, counts)
+        for (x, y, leads), count in zip(found, counts, strict=True):
+            confidence = (
+                trees.confidence(leads, count) if has_bands and count == counts[-1] else None
+            )
+            cells = Cells(_coded(trees.answers(leads), confidence), x, y)
+            yield _areas(cells, None if confidence is None else cells)
+
+    def _sampled(self, classifier: Classifier, has_bands: bool) -> Areas:
+        """Bands are sampled apart, so that the regions are the same with or without them."""
+        return _areas(
+            self._nodes(classifier, False), self._nodes(classifier, True) if has_bands else None
+        )
+
+    def _nodes(self, classifier: Classifier, has_bands: bool) -> Nodes:
+        def coder(places: Floats) -> Ints:
+            inputs = self.dataset.inputs_at(places)
+            answers = classifier.predict(inputs)
+            if not has_bands:
+                return _coded(answers, None)
+            return _coded(
+                answers, classifier.probabilities(inputs)[answers, np.arange(len(answers))]
+            )
+
+        places = self.dataset.places
+        is_striped = type(classifier.final).__name__.startswith(_STRIPED)
+        anchors = None if is_striped else places[:: 1 + len(places) // _MOST_ANCHORS].T
+        return Nodes.sampled(coder, self.window, _NODES * self.detail, anchors)
+
+    def _chances(self, classifier: Classifier) -> Floats:
+        inputs = self.dataset.inputs_at(evenly(self.window, 2 * _NODES))
+        if classifier.has_probabilities:
+            return classifier.probabilities(inputs)
+        return 1.0 * (classifier.predict(inputs) == np.arange(classifier.classes)[:, None])
+
+
+def accuracies(dataset: Dataset, predicted: Ints) -> dict[str, float]:
+    is_right, parts = (
+        predicted == dataset.labels,
+        {"accuracy": ~dataset.held_out, "test_accuracy": dataset.held_out},
+    )
+    return {name: float(is_right[part].mean()) for name, part in parts.items() if part.any()}
+
+
+def _coded(answers: Ints, confidence: Floats | None) -> NDArray[Any]:
+    """A class and a band in one number; negative where there is no answer."""
+    codes = answers * _BANDS
+    if confidence is not None:
+        codes = codes + np.searchsorted(CONFIDENCE_LEVELS, confidence, side="right")
+    return codes.astype(np.int8, copy=False)
+
+
+def _areas(regions: Nodes | Cells, bands: Nodes | Cells | None) -> Areas:
+    ground, last = int(regions.codes.min()) // _BANDS, int(regions.codes.max()) // _BANDS
+    areas = []
+    for band, grid in enumerate([regions, *([bands] * (_BANDS - 1) if bands else [])]):
+        for label in range(max(ground, 0) if band else ground + 1, last + 1):
+            outline = grid.outline(
+                partial(_is_between, label * _BANDS + band, (label + 1) * _BANDS)
+            )
+            if len(outline.vertices):
+                areas.append(Area(label, band, outline))
+    return ground, areas
+
+
+def _is_between(low: int, high: int, codes: NDArray[Any]) -> Mask:
+    return (low <= codes) & (codes < high)
