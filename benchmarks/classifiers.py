@@ -52,6 +52,10 @@ SCENES: dict[str, dict[str, Any]] = {
     "forest": {"model": {"class": "RandomForestClassifier", "n_estimators": 200}},
     "boosting": {"model": {"class": "GradientBoostingClassifier", "n_estimators": 200}},
 }
+SCENES |= {
+    f"{name}-every-member": SCENES[name] | {"animation": {"frames": 200}}
+    for name in ("forest", "boosting")
+}
 SIZE = 800, 560
 # The display's default, and one cell a pixel of its panel, which is as exact as ours.
 GRIDS = 100, 400
@@ -81,9 +85,10 @@ def table() -> Iterator[str]:
 
 def with_mlfigs(figure: Classification, data: Dataset) -> None:
     window = window_for(data, None, None)
+    fits = figure.variants()
     tracings = [
-        traced(one.model, data, 0, window, 1, figure.members, False, False, lambda: None)
-        for one in figure.variants()
+        traced(one.model, data, 0, window, 1, figure.members, one is fits[-1], False, lambda: None)
+        for one in fits
     ]
     steps = (
         Steps(figure.sweep.param, figure.sweep.values)

@@ -5,6 +5,7 @@ import zipfile
 
 import numpy as np
 import pytest
+from scipy import ndimage
 from sklearn import datasets, ensemble, metrics
 from sklearn.base import clone
 from sklearn.decomposition import PCA
@@ -19,6 +20,7 @@ from support import XYC, classification, csv_of, frames, milliseconds, rgb, text
 
 from mlfigs.errors import InputError
 from mlfigs.kinds.classification import estimators
+from mlfigs.kinds.classification.pictures.marks import halo_colour
 from mlfigs.models.traced import Tracing
 from mlfigs.records import load
 
@@ -53,6 +55,12 @@ def decoded(sheet, axes, picture, classes):
     for label, band in np.ndindex(classes, 3):
         is_it = (pixels == rgb(sheet.theme.region(label, band))).all(axis=1)
         labels[is_it], bands[is_it] = label, band
+    # Where a marker's white edge meets its disc, the blend can be any tint.
+    discs = [(pixels == rgb(halo_colour(sheet.theme, at))).all(axis=1) for at in range(classes)]
+    near = ndimage.binary_dilation(
+        np.any(discs, axis=0).reshape(sheet.boxes[axes].height, -1), iterations=3
+    )
+    labels[near.ravel()] = bands[near.ravel()] = -1
     assert np.mean(labels >= 0) > 0.6
     return labels, bands
 
@@ -139,7 +147,7 @@ def test_stills_and_frames_are_what_predict_says(project, sheets, data, model, p
         confidence = direct.predict_proba(pixel_places(sheets[0], axes)[some]).max(axis=1)
         assert np.mean(np.digitize(confidence + 1e-9, [0.7, 0.9]) == bands[some]) > 0.99
     else:
-        assert set(bands) == {-1, 1}
+        assert np.mean(bands[bands >= 0] == 1) > 0.9995  # The rest are blends beside a line.
 
 
 def test_a_trees_edges_are_its_thresholds(project, sheets):

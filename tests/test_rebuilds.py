@@ -94,9 +94,9 @@ def test_an_edited_module(built, tmp_path):
     for part in ("Snakefile", "environment.yml"):
         shutil.copy(REPOSITORY / part, checkout)
     module = checkout / "src/mlfigs/kinds/classification/tables.py"
-    module.write_text(module.read_text(encoding="utf-8").replace("x1,x2", "u,v"), encoding="utf-8")
+    module.write_text(module.read_text(encoding="utf-8").replace('f"x{', 'f"u{'), encoding="utf-8")
     built.mlfigs("build", env={"PYTHONPATH": str(checkout / "src")})
-    assert built.files()["a/points.csv"].startswith(b"u,v,label")
+    assert built.files()["a/points.csv"].startswith(b"u1,u2,label")
 
 
 def test_an_upgraded_library_redoes_only_what_uses_it(built, tmp_path):

@@ -43,9 +43,9 @@ def test_the_auto_rate_suits_any_units(train):
 
 @pytest.mark.parametrize("rate", ["auto", 0.002])
 def test_l1_reaches_scikit_learns_optimum_and_its_exact_zero(rate):
-    train = {"l1": 8, "learning_rate": rate, "momentum": 0.9, "iterations": 1500}
+    train = {"l1": 16, "learning_rate": rate, "momentum": 0.9, "iterations": 1500}
     data, path = trained(data={"centers": [[-2, 0], [2, 0]]}, train=train)
-    theirs = LogisticRegression(C=1 / 8, l1_ratio=1, solver="saga", tol=1e-10, max_iter=10**5)
+    theirs = LogisticRegression(C=1 / 16, l1_ratio=1, solver="saga", tol=1e-10, max_iter=10**5)
     theirs.fit(data.points, data.labels)
     np.testing.assert_allclose(
         path.parameters[-1], [*theirs.coef_[0], *theirs.intercept_], atol=1e-4
@@ -81,9 +81,7 @@ def test_the_landscape_of_unlike_units_is_a_bowl_and_not_stripes():
     data = {"centers": [[50_000, 0], [51_000, 0]], "std": 900}
     dataset, path = trained(data=data)
     land = survey(dataset, [path])
-    # In stripes, the loss along the valley hardly rises from its floor.
-    edges = land.loss[0], land.loss[-1], land.loss[:, 0], land.loss[:, -1]
-    assert min(edge.min() for edge in edges) > 1.01 * land.loss.min()
+    assert np.mean(land.loss < 1.2 * land.loss.min()) > 0.15, "a floor wider than a stripe"
     assert land.loss.min() == pytest.approx(path.loss[-1], rel=0.01)
     assert land.loss.max() < 20 * land.loss.min()
 

@@ -40,7 +40,9 @@ class Palette:
         )
         self._blends = np.full((OPAQUE + 1) << 16, TRANSPARENT, dtype=np.uint8)
         self._by_high_bits = np.full(1 << 18, TRANSPARENT, dtype=np.uint8)
-        self._by_high_bits[_high_bits(exact)[::-1]] = np.arange(len(exact))[::-1]
+        self._by_high_bits[_high_bits(exact @ [1, 1 << 8, 1 << 16])[::-1]] = np.arange(len(exact))[
+            ::-1
+        ]
 
     def index(self, colour: str) -> int:
         return int(self._nearest(_rgb([colour]))[0])
@@ -56,7 +58,7 @@ class Palette:
 
     def split(self, pixels: Bytes, shades: int = OPAQUE) -> tuple[Bytes, Bytes]:
         """(n, 4) RGBA pixels as their nearest indices, and their opacities in so many shades."""
-        keys = _high_bits(pixels)
+        keys = _high_bits(_packed(pixels))
         indices = self._by_high_bits[keys]
         if len(new := np.unique(keys[indices == TRANSPARENT])):
             centres = (new[:, None] >> [12, 6, 0] & 63) * 4 + 2
@@ -121,6 +123,6 @@ def _unpacked(packed: NDArray[Any]) -> NDArray[np.int64]:
     return packed.astype(np.int64)[:, None] >> [0, 8, 16] & 255
 
 
-def _high_bits(colours: NDArray[Any]) -> NDArray[np.intp]:
-    red, green, blue = (colours[:, :3] >> 2).astype(np.intp).T
-    return red << 12 | green << 6 | blue
+def _high_bits(packed: NDArray[Any]) -> NDArray[np.intp]:
+    """Six of red, then of green, then of blue."""
+    return (packed << 10 & 0x3F000 | packed >> 4 & 0xFC0 | packed >> 18 & 0x3F).astype(np.intp)

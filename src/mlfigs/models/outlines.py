@@ -12,7 +12,7 @@ from mlfigs.arrays import Floats, Ints, Mask
 
 Window = list[float]  # Left, right, bottom, top
 Coder = Callable[[Floats], Ints]  # From (2, n) places to a small number at each
-_COARSEST = 8
+_COARSEST = 64  # Cells across the first grid
 _BISECTIONS = 3
 # An outline closes this share of the window beyond its edge, where it is not seen.
 _BEYOND = 0.03
@@ -40,7 +40,7 @@ class Nodes:
 
         `anchors` are the (2, n) places where an island is likely: the data's points.
         """
-        size = cells if anchors is None else cells // _COARSEST
+        size = cells if anchors is None else _COARSEST
         rows, columns = np.indices((size + 1, size + 1)).reshape(2, -1)
         codes = coder(_places(window, columns / size, rows / size)).astype(np.int8)
         codes = codes.reshape(size + 1, size + 1)

@@ -18,7 +18,7 @@ from mlfigs.models.progression import CONFIDENCE_LEVELS, Verdict
 from mlfigs.models.traced import Area, Snapshot
 from mlfigs.models.trees import TreeSum
 
-_NODES, _MOST_EDGES = 512, 1024  # Across the window, for a picture up to 1,000 pixels wide
+_NODES, _MOST_EDGES = 256, 1024  # Across the window, for a picture up to 1,000 pixels wide
 _MOST_ANCHORS = 2000
 _BANDS = len(CONFIDENCE_LEVELS) + 1
 # These leave strips too thin for a coarse grid to notice, and are quick to ask everywhere.
@@ -96,10 +96,11 @@ class Tracer:
         places = self.dataset.places
         is_striped = type(classifier.final).__name__.startswith(_STRIPED)
         anchors = None if is_striped else places[:: 1 + len(places) // _MOST_ANCHORS].T
-        return Nodes.sampled(coder, self.window, _NODES * self.detail, anchors)
+        cells = (2 if is_striped else 1) * _NODES * self.detail
+        return Nodes.sampled(coder, self.window, cells, anchors)
 
     def _chances(self, classifier: Classifier) -> Floats:
-        inputs = self.dataset.inputs_at(evenly(self.window, 2 * _NODES))
+        inputs = self.dataset.inputs_at(evenly(self.window, 4 * _NODES))
         if classifier.has_probabilities:
             return classifier.probabilities(inputs)
         return 1.0 * (classifier.predict(inputs) == np.arange(classifier.classes)[:, None])
