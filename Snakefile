@@ -75,6 +75,14 @@ use rule generate_data as fit_classifier with:
         project.log("fit_classifier"),
 
 
+# The data and the frames that mlfigs.Recorder saved.
+use rule generate_data as open_recording with:
+    output:
+        directory(project.result("open_recording")),
+    log:
+        project.log("open_recording"),
+
+
 # The loss around the path of descent.
 use rule generate_data as survey_landscape with:
     input:
@@ -123,6 +131,7 @@ use rule generate_data as draw_stills with:
         datasets=project.input("datasets"),
         trajectories=project.input("trajectories"),
         tracings=project.input("tracings"),
+        recordings=project.input("recordings"),
         landscape=project.input("landscape"),
         decomposition=project.input("decomposition"),
     output:
@@ -141,6 +150,7 @@ use rule generate_data as animate with:
         datasets=project.input("datasets"),
         trajectories=project.input("trajectories"),
         tracings=project.input("tracings"),
+        recordings=project.input("recordings"),
         landscape=project.input("landscape"),
         decomposition=project.input("decomposition"),
     output:

@@ -2,11 +2,12 @@
 
 import argparse
 
-from benchmarks import builds, classifiers, features, frames, studies
+from benchmarks import builds, classifiers, features, frames, recording, studies
 
 SUITES = {
     "frames": frames,
     "classifiers": classifiers,
+    "recording": recording,
     "builds": builds,
     "studies": studies,
     "features": features,

@@ -143,7 +143,7 @@ class Trained(NamedTuple):
 
     @property
     def _records(self):
-        return [self.dataset], [self.trajectory], {}, [Casting("", "", "iteration", [], [])]
+        return [self.dataset], [self.trajectory], {}, [], [Casting("", "", "iteration", [], [])]
 
     def scorer(self, step):
         return partial(self.run.model.log_probabilities, step)
@@ -165,7 +165,7 @@ def csv_of(header, *columns):
 
 
 def frames(path):
-    return iio.imread(path, index=..., mode="RGB").astype(int)
+    return iio.imread(path, index=..., mode="RGB").astype(np.int16)
 
 
 def milliseconds(path):

@@ -146,6 +146,8 @@ def test_regions_and_curves_are_the_models_own(tmp_path, settings, view):
 class Neighbours:
     """A model that is not our network, whose votes tie over whole areas."""
 
+    window = None
+
     def __init__(self, dataset):
         self._vote = KNeighborsClassifier(4).fit(dataset.points, dataset.labels).predict_proba
         self.steps, self.is_pinned, self.has_probabilities = Steps("iteration", [0]), False, True

@@ -5,7 +5,7 @@ import zipfile
 
 import numpy as np
 import pytest
-from scipy import ndimage
+from pixels import agreement, decoded, pixel_places
 from sklearn import datasets, ensemble, metrics
 from sklearn.base import clone
 from sklearn.decomposition import PCA
@@ -16,11 +16,10 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 from sklearn.utils import all_estimators
-from support import XYC, classification, csv_of, frames, milliseconds, rgb, texts
+from support import XYC, classification, csv_of, frames, milliseconds, texts
 
 from mlfigs.errors import InputError
 from mlfigs.kinds.classification import estimators
-from mlfigs.kinds.classification.pictures.marks import halo_colour
 from mlfigs.models.traced import Tracing
 from mlfigs.records import load
 
@@ -39,37 +38,6 @@ def split(project):
     rows = np.genfromtxt(project.figures / "a/points.csv", delimiter=",", dtype=str)
     x, y, is_test = rows[1:, :-2].astype(float), rows[1:, -2], rows[1:, -1] == "test"
     return (x[~is_test], y[~is_test]), (x[is_test], y[is_test])
-
-
-def pixel_places(sheet, axes):
-    box, (left, right), (bottom, top) = sheet.boxes[axes], axes.get_xlim(), axes.get_ylim()
-    x = left + (np.arange(box.width) + 0.5) / box.width * (right - left)
-    y = top - (np.arange(box.height) + 0.5) / box.height * (top - bottom)
-    return np.stack(np.meshgrid(x, y), axis=-1).reshape(-1, 2)
-
-
-def decoded(sheet, axes, picture, classes):
-    """Each pixel's class and band, by its exact tint; −1 on a line or a marker."""
-    pixels = picture[sheet.boxes[axes].region][..., :3].reshape(-1, 3)
-    labels, bands = np.full((2, len(pixels)), -1)
-    for label, band in np.ndindex(classes, 3):
-        is_it = (pixels == rgb(sheet.theme.region(label, band))).all(axis=1)
-        labels[is_it], bands[is_it] = label, band
-    # Where a marker's white edge meets its disc, the blend can be any tint.
-    discs = [(pixels == rgb(halo_colour(sheet.theme, at))).all(axis=1) for at in range(classes)]
-    near = ndimage.binary_dilation(
-        np.any(discs, axis=0).reshape(sheet.boxes[axes].height, -1), iterations=3
-    )
-    labels[near.ravel()] = bands[near.ravel()] = -1
-    assert np.mean(labels >= 0) > 0.6
-    return labels, bands
-
-
-def agreement(sheet, picture, model, to_features=lambda places: places):
-    axes = next(iter(sheet.boxes))
-    labels, _ = decoded(sheet, axes, picture, len(model.classes_))
-    predicted = model.predict(to_features(pixel_places(sheet, axes)[labels >= 0]))
-    return np.mean(model.classes_[labels[labels >= 0]] == predicted)
 
 
 def fits_with_defaults(kind):

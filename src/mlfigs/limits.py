@@ -27,6 +27,8 @@ PREDICTIONS = 200_000_000
 SWEEP_VALUES = 100
 ENSEMBLE_SIZE = 10_000
 FITS = 5_000_000
+CURVES = 4
+RECORDING_BYTES = 1_000_000_000
 
 # What each limit counts, for messages and for the manual.
 MEANINGS = {
@@ -35,7 +37,7 @@ MEANINGS = {
     "FIGURES": "figures in a config",
     "JOBS": "jobs in a build",
     "TEXT_LENGTH": "characters in a title, label or name",
-    "DATA_BYTES": "bytes in a data or font file",
+    "DATA_BYTES": "bytes in a data file, font or recording",
     "MAGNITUDE": "size of a number in the data",
     "POINTS": "points, or rows of a data file",
     "CLASSES": "classes in a classification figure",
@@ -55,6 +57,8 @@ MEANINGS = {
     "SWEEP_VALUES": "values in a sweep",
     "ENSEMBLE_SIZE": "n_estimators",
     "FITS": "n_repeat × models and sweep values × n_estimators",
+    "CURVES": "curves in a recording",
+    "RECORDING_BYTES": "bytes in a recording, unpacked",
 }
 
 

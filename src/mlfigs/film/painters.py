@@ -12,7 +12,9 @@ from mlfigs.arrays import Bytes
 from mlfigs.film.field import Field
 from mlfigs.film.palette import OPAQUE
 from mlfigs.film.stage import Layer, Stage
+from mlfigs.film.unveiling import Unveiling
 from mlfigs.look import Look
+from mlfigs.scene.curves import Curves
 from mlfigs.scene.marks import Accumulating, Moving
 from mlfigs.scene.picture import Picture
 from mlfigs.scene.regions import Regions
@@ -23,7 +25,6 @@ from mlfigs.scene.text import Typesetter
 def staged(picture: Picture, look: Look, type_: Typesetter, steps: Sequence[int]) -> Stage:
     page = picture.page(look, type_, steps)
     sheet = page.finish()
-    sheet.is_film = True
     moving: dict[Axes, list[Moving]] = {}
     for panel in page.panels:
         for mark in panel.marks:
@@ -46,6 +47,8 @@ def staged(picture: Picture, look: Look, type_: Typesetter, steps: Sequence[int]
 def _painter(stage: Stage, axes: Axes, mark: Moving) -> Layer:
     if isinstance(mark, Regions):
         return Field(stage, axes, mark)
+    if isinstance(mark, Curves):
+        return Unveiling(stage, axes, mark)
     if isinstance(mark, Accumulating):
         return _added_to(stage, axes, mark)
     return _redrawn(stage, axes, mark)

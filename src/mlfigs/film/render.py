@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from io import BytesIO
 
+from mlfigs import limits
 from mlfigs.errors import InputError
 from mlfigs.film.gif import write_gif
 from mlfigs.film.painters import staged
@@ -14,7 +15,7 @@ from mlfigs.look import Look
 from mlfigs.outputs import Progress
 from mlfigs.scene.picture import Picture
 from mlfigs.scene.text import Typesetter
-from mlfigs.timing import Timing, choose_steps, durations, frame_count
+from mlfigs.timing import Timing, durations, frame_count
 
 _AUTO_MAX_MB = 3.0
 # A budget thins frames down to the first of these, then narrows the picture, then thins again.
@@ -41,10 +42,14 @@ def render(
     """`name` is what messages call it."""
     is_auto = timing.frames == "auto"
     max_mb = timing.max_mb or (_AUTO_MAX_MB if is_auto else math.inf)
-    count = wanted = frame_count(timing.frames, picture.steps)
+    count = wanted = frame_count(timing.frames, len(picture.known) or picture.steps)
     width = look.width
+    limits.enforce("FRAMES", count, "animation", "frames")
+    limits.enforce(
+        "ANIMATION_PIXELS", count * width * (look.height or width), "animation", "frames"
+    )
     while True:
-        chosen = choose_steps(count, picture.steps)
+        chosen = picture.frames(count)
         with type_.fonts.in_use():
             stage = staged(picture, replace(look, width=width), type_, chosen)
             files = _encoded(stage, chosen, timing, max_mb, progress)

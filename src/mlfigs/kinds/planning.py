@@ -28,13 +28,14 @@ class Planning(Protocol):
         inputs: Inputs,
         settings: dict[str, Any],
         table: str | None = None,
+        recording: str | None = None,
         mem_mb: int = 500,
         threads: int = 1,
         origins: dict[str, Key] | None = None,
     ) -> str:
         """The key of a job that calls the step of the rule's name, with these as its arguments.
 
-        `table` is the path of the user's file. `origins` are config keys for its errors to name.
+        `table` and `recording` are the user's files. `origins` are keys for its errors to name.
         """
         ...
 

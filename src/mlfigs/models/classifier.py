@@ -1,5 +1,6 @@
 """A fitted scikit-learn classifier, asked in the dataset's own inputs and classes."""
 
+from collections.abc import Callable
 from copy import copy
 from dataclasses import dataclass, replace
 from typing import Any
@@ -14,7 +15,8 @@ from mlfigs.models.estimators import build, is_of_trees, unseeded
 from mlfigs.models.guards import global_stream, origin_of, sorted_labels, tree_factors
 from mlfigs.settings.estimators import Spec
 
-_BATCH = 20_000  # Points asked at once; kernel methods hold a row of the training set for each.
+BATCH = 20_000  # Points asked at once; kernel methods hold a row of the training set for each.
+_STRIPED = ("DecisionTree", "ExtraTreeC", "AdaBoost", "GradientBoosting", "HistGradientBoosting")
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,7 @@ class Classifier:
     classes: int  # In the dataset
     origins: Floats | float = 0.0  # The estimator sees (inputs − origins) · factors.
     factors: Floats | float = 1.0
+    presented: Callable[[Floats], Any] = np.asarray  # Rows, in the form that it was fitted to
 
     @property
     def final(self) -> Any:
@@ -32,6 +35,11 @@ class Classifier:
         while hasattr(final, "steps"):
             final = final.steps[-1][1]
         return final
+
+    @property
+    def is_striped(self) -> bool:
+        """Whether it leaves strips too thin for a coarse grid to notice, and is quick to ask."""
+        return type(self.final).__name__.startswith(_STRIPED)
 
     @property
     def has_probabilities(self) -> bool:
@@ -72,8 +80,10 @@ class Classifier:
         rows = self.prepared(inputs)
         if hasattr(self.estimator, "n_categories_"):
             rows = np.clip(rows, 0, self.estimator.n_categories_ - 1)
-        batches = (rows[start : start + _BATCH] for start in range(0, len(rows), _BATCH))
-        return np.concatenate([getattr(self.estimator, method)(batch) for batch in batches])
+        batches = (rows[start : start + BATCH] for start in range(0, len(rows), BATCH))
+        return np.concatenate(
+            [getattr(self.estimator, method)(self.presented(batch)) for batch in batches]
+        )
 
     def _knows(self, inputs: Floats) -> Mask | bool:
         """CategoricalNB refuses values that it has not seen the like of."""
@@ -86,6 +96,47 @@ class Classifier:
         ordered = np.full((self.classes, rows.shape[1]), absent)
         ordered[self.order] = rows
         return ordered
+
+
+@dataclass(frozen=True, kw_only=True)
+class Asked(Classifier):
+    """Any other model, known only by its answers."""
+
+    answers: Callable[[Floats], Ints]
+    chances: Callable[[Floats], Floats] | None
+    has_strips: bool
+
+    @classmethod
+    def of(
+        cls,
+        answers: Callable[[Floats], Ints],
+        chances: Callable[[Floats], Floats] | None,
+        classes: int,
+        is_striped: bool = False,
+    ) -> "Asked":
+        return cls(
+            None,
+            np.arange(classes),
+            classes,
+            answers=answers,
+            chances=chances,
+            has_strips=is_striped,
+        )
+
+    @property
+    def is_striped(self) -> bool:
+        return self.has_strips
+
+    @property
+    def has_probabilities(self) -> bool:
+        return self.chances is not None
+
+    def predict(self, inputs: Floats) -> Ints:
+        return self.answers(inputs)
+
+    def probabilities(self, inputs: Floats) -> Floats:
+        assert self.chances
+        return self.chances(inputs)
 
 
 def unfitted(spec: Spec, dataset: Dataset, seed: int) -> Any:

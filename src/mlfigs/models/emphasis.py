@@ -12,6 +12,19 @@ from mlfigs.models.outlines import Outline, Window, evenly, level_line
 _GRID = 129
 
 
+def is_fitted_to(classifier: Classifier, dataset: Dataset) -> bool:
+    """Whether it proves to be an SVM of this dataset's training points, in their order."""
+    final, (points, _) = classifier.final, dataset.part(held_out=False)
+    if type(final).__name__ not in ("SVC", "NuSVC") or final.shape_fit_[0] != len(points):
+        return False
+    rows = classifier.presented(dataset.inputs(points[final.support_]).T)
+    if final is not classifier.estimator and len(classifier.estimator) > 1:
+        rows = classifier.estimator[:-1].transform(rows)
+    return isinstance(final.support_vectors_, np.ndarray) and np.allclose(
+        rows, final.support_vectors_
+    )
+
+
 def support_vectors(classifier: Classifier, dataset: Dataset) -> Floats | None:
     """1 for each point that is one."""
     final, rows = classifier.final, np.flatnonzero(~dataset.held_out)
@@ -42,7 +55,7 @@ def boosting_weights(
 ) -> Iterator[Floats]:
     """After so many of AdaBoost's members, each point's weight over the mean; else nothing."""
     final = classifier.final
-    if type(final).__name__ != "AdaBoostClassifier":
+    if type(final).__name__ != "AdaBoostClassifier" or not counts:
         return
     points, labels = dataset.part(held_out=False)
     rows = classifier.prepared(dataset.inputs(points))

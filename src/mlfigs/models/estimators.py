@@ -23,9 +23,13 @@ from mlfigs.settings.estimators import (
 _AVERAGING = ("Bagging", "RandomForest", "ExtraTrees")
 _BOOSTING = ("GradientBoosting", "AdaBoost")
 _TREES = ("DecisionTree", "ExtraTree", "RandomForest", "GradientBoosting")
+# In a spec from Python, never from a config: a function that makes the estimator.
+MAKER = "make()"
 
 
 def estimator_class(spec: Spec) -> Any:
+    if MAKER in spec:
+        return spec[MAKER]
     entry = catalogue.look_up(spec["class"], [])
     assert entry, "specs are validated with the config"
     return getattr(import_module(entry["module"]), spec["class"])
@@ -40,7 +44,7 @@ def build(spec: Any, classes: Sequence[str] = ()) -> Any:
     parameters = {
         name: build(_with_indices(name, value, classes) if classes else value, classes)
         for name, value in spec.items()
-        if name != "class"
+        if name not in ("class", MAKER)
     }
     estimator = estimator_class(spec)
     for name, value in parameters.items():
@@ -79,6 +83,8 @@ def is_averaging(spec: Spec) -> bool:
 
 
 def is_of_trees(spec: Spec) -> bool:
+    if MAKER in spec:
+        return False
     if spec["class"].startswith(("Bagging", "AdaBoost")):
         return spec.get("estimator") is None or is_of_trees(spec["estimator"])
     return bool(spec["class"].startswith(_TREES))

@@ -27,7 +27,7 @@ class HiddenSpace:
             )
         self._trajectory, self.is_whole = trajectory, units == 2
         self.steps, self.curves, self.verdict = model.steps, model.curves, model.verdict
-        self.is_pinned, self.has_probabilities = False, True
+        self.is_pinned, self.has_probabilities, self.window = False, True, None
         # With two classes, the second direction is the one in which the points spread most.
         ends = trajectory.network.last_hidden(
             trajectory.parameters[-1], dataset.inputs(dataset.points)

@@ -80,7 +80,11 @@ class Nodes:
         vertices[is_within] = (low + high) / 2
         shares = vertices / size
         shares += _BEYOND * (np.sign(shares - 0.5) * (np.abs(shares - 0.5) > 0.5))
-        return Outline(_places(self.window, *shares.T).T, offsets)
+        is_needed = np.ones(len(shares), dtype=bool)  # Not so within a level or upright stretch
+        is_needed[1:-1] = ((shares[1:-1] != shares[2:]) | (shares[1:-1] != shares[:-2])).all(axis=1)
+        is_needed[offsets[:-1]] = is_needed[offsets[1:] - 1] = True
+        places = _places(self.window, *shares[is_needed].T).T
+        return Outline(places, np.r_[0, is_needed.cumsum()][offsets])
 
 
 @dataclass(frozen=True)

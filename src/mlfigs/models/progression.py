@@ -1,5 +1,6 @@
 """A model over steps: all that drawing knows of one."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
@@ -18,10 +19,23 @@ CONFIDENCE_LEVELS = (0.7, 0.9)
 class Steps:
     param: str  # "iteration", "members", or the setting that a sweep varies
     values: Sequence[Any]
+    known: Sequence[int] = ()  # The only steps at which the model was seen, if not all
 
     def within(self, step: int) -> int:
-        """A model with fewer steps than its neighbours rests at its last."""
-        return min(step, len(self.values) - 1)
+        """A model rests where it was last seen, as at its end beside a longer one."""
+        return self.known[self.frame(step)] if self.known else min(step, len(self.values) - 1)
+
+    def frame(self, step: int) -> int:
+        """Which of the times that it was seen that is."""
+        return bisect_right(self.known, step) - 1 if self.known else self.within(step)
+
+    def at_every_step(self, frames: Sequence[dict[str, float]]) -> dict[str, Floats]:
+        """Curves through the numbers of each frame."""
+        every = range(len(self.values))
+        return {
+            name: np.interp(every, self.known or every, [frame[name] for frame in frames])
+            for name in frames[-1]
+        }
 
     def text(self, step: int) -> str:
         value = self.values[self.within(step)]
@@ -49,6 +63,11 @@ class Progression(Protocol):
     is_pinned: bool  # Whether it has no bias
     has_probabilities: bool
 
+    @property
+    def window(self) -> list[float] | None:
+        """The part of the plane where it is known, if not all of it."""
+        ...
+
     def verdict(self) -> Verdict:
         """At the last step."""
         ...
@@ -73,3 +92,8 @@ def winners(scores: Floats) -> Bytes:
         np.maximum(winner, (scores[label] > best) * np.uint8(label), out=winner)
         best = np.maximum(best, scores[label])
     return winner
+
+
+def softmax(scores: Floats) -> Floats:
+    odds = np.exp(scores - scores.max(axis=0))
+    return odds / odds.sum(axis=0)

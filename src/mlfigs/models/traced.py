@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-import numpy as np
-
 from mlfigs.arrays import Floats
 from mlfigs.models.outlines import Outline, Window
 from mlfigs.models.progression import Steps, Verdict
@@ -48,13 +46,10 @@ class Traced:
     def __init__(self, snapshots: Sequence[Snapshot], steps: Steps, window: Window) -> None:
         self.snapshots, self.steps, self.window = snapshots, steps, window
         self.is_pinned, self.has_probabilities = False, snapshots[-1].has_probabilities
-        self.curves = {
-            name: np.array([snapshot.accuracies[name] for snapshot in snapshots])
-            for name in snapshots[-1].accuracies
-        }
+        self.curves = steps.at_every_step([snapshot.accuracies for snapshot in snapshots])
 
     def at(self, step: int) -> Snapshot:
-        return self.snapshots[self.steps.within(step)]
+        return self.snapshots[self.steps.frame(step)]
 
     def verdict(self) -> Verdict:
         assert self.snapshots[-1].verdict

@@ -21,8 +21,6 @@ from mlfigs.models.trees import TreeSum
 _NODES, _MOST_EDGES = 256, 1024  # Across the window, for a picture up to 1,000 pixels wide
 _MOST_ANCHORS = 2000
 _BANDS = len(CONFIDENCE_LEVELS) + 1
-# These leave strips too thin for a coarse grid to notice, and are quick to ask everywhere.
-_STRIPED = ("DecisionTree", "ExtraTreeC", "AdaBoost", "GradientBoosting", "HistGradientBoosting")
 
 Areas = tuple[int, list[Area]]  # The ground, and what lies on it
 
@@ -34,6 +32,7 @@ class Tracer:
     dataset: Dataset
     window: Window
     detail: int = 1  # A factor on the resolution
+    has_emphasis: bool = True  # False unless the model was fitted to these very points
 
     def snapshots(
         self, classifier: Classifier, members: Sequence[int], is_last: bool, has_bands: bool
@@ -51,10 +50,12 @@ class Tracer:
         else:
             regions = (self._sampled(stage, has_bands and stage is classifier) for stage in stages)
             answers = chain(stage.predict(inputs) for stage in stages)
-        weights = boosting_weights(classifier, data, counts)
+        weights = boosting_weights(classifier, data, counts if self.has_emphasis else [])
         for stage, (ground, areas), predicted in zip(stages, regions, answers, strict=True):
             is_final = is_last and stage is classifier
-            weight = next(weights, None)
+            weight = emphasis = next(weights, None)
+            if weight is None and self.has_emphasis:
+                emphasis = support_vectors(stage, data)
             yield Snapshot(
                 ground,
                 areas,
@@ -62,7 +63,7 @@ class Tracer:
                 verdict=Verdict(predicted, stage.scores(inputs)) if is_final else None,
                 has_probabilities=stage.has_probabilities,
                 margins=margins(stage, data, self.window),
-                emphasis=support_vectors(stage, data) if weight is None else weight,
+                emphasis=emphasis,
                 emphasis_is_weight=weight is not None,
                 chances=self._chances(stage) if data.is_line else None,
             )
@@ -94,7 +95,7 @@ class Tracer:
             )
 
         places = self.dataset.places
-        is_striped = type(classifier.final).__name__.startswith(_STRIPED)
+        is_striped = classifier.is_striped
         anchors = None if is_striped else places[:: 1 + len(places) // _MOST_ANCHORS].T
         cells = (2 if is_striped else 1) * _NODES * self.detail
         return Nodes.sampled(coder, self.window, cells, anchors)

@@ -43,6 +43,8 @@ class Trajectory:
 class Descended:
     """Some states of networks, as a `Smooth` progression."""
 
+    window = None
+
     def __init__(
         self, states: Sequence[tuple[Trajectory, int]], steps: Steps, dataset: Dataset
     ) -> None:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mlfigs.arrays import Floats
-from mlfigs.errors import shortened
+from mlfigs.errors import InputError, shortened
 from mlfigs.inputs.features import Feature
 from mlfigs.scene.dates import date_ticks, shared_date
 from mlfigs.words import fixed, literal
@@ -163,6 +163,21 @@ def magnitudes(values: ArrayLike, label: str, log: bool, decades: int = 16) -> A
 
 def limited(axis: Axis, limits: list[float] | None) -> Axis:
     return replace(axis, low=limits[0], high=limits[1]) if limits else axis
+
+
+def within(axis: Axis, known: list[float], asked: list[float] | None, key: str) -> Axis:
+    """Kept inside the range where a model is known, however it is widened."""
+    slack = 1e-9 * (known[1] - known[0])
+    low, high = max(axis.low, known[0]), min(axis.high, known[1])
+    if low >= high or (asked and (asked[0] < known[0] - slack or asked[1] > known[1] + slack)):
+        raise InputError(
+            f"the model was seen only from {known[0]:.4g} to {known[1]:.4g}; "
+            f"for more, give {key} where the model is given",
+            "style",
+            key,
+        )
+    room = min(low - known[0], known[1] - high)
+    return replace(axis, low=low, high=high, widest=min(axis.widest, high - low + 2 * room))
 
 
 def _compact(value: float, step: float, largest: float | None = None) -> str:

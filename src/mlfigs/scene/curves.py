@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -13,7 +14,8 @@ from mlfigs.scene.marks import Moving
 from mlfigs.scene.sheet import Sheet
 from mlfigs.scene.theme import Ink, Theme
 
-_END_DOT: Ink = {"marker": "o", "markersize": 6.5, "markeredgewidth": 0, "markevery": [-1]}
+END_DOT_SIZE = 6.5
+_END_DOT: Ink = {"marker": "o", "markersize": END_DOT_SIZE, "markeredgewidth": 0, "markevery": [-1]}
 
 
 @dataclass(frozen=True)
@@ -27,21 +29,16 @@ class Trace:
         step = min(step, len(self.points) - 1)
         return self.points[np.append(self.kept[self.kept < step], step)].T
 
+    def line(self, step: int, **more: Any) -> Line2D:
+        return Line2D(*self.until(step), snap=False, **self.style | more)
+
 
 @dataclass(frozen=True)
 class Curves(Moving):
     traces: Sequence[Trace]
 
     def draw(self, sheet: Sheet, axes: Axes, step: int) -> Sequence[Artist]:
-        lines = [
-            Line2D(*trace.until(step), snap=False, **trace.style | _END_DOT)
-            for trace in self.traces
-        ]
-        for line in lines:
-            axes.add_artist(line)
-            # Simplifying would redraw the old part slightly differently in every frame.
-            line.get_path().should_simplify = not sheet.is_film
-        return lines
+        return [axes.add_artist(trace.line(step, **_END_DOT)) for trace in self.traces]
 
     def inks(self, theme: Theme) -> list[str]:
         return [trace.style["color"] for trace in self.traces]

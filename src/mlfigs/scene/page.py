@@ -25,6 +25,7 @@ class Page:
     def __init__(self, look: Look, type_: Typesetter, steps: Sequence[int]) -> None:
         self.steps = steps  # Those that will be shown
         self.panels: list[Panel] = []
+        self.items: list[Item] = []
         self.fonts = type_.fonts
         self.look, self.theme, self._type = look, theme_for(look), type_
         self._spaces: list[float] = []
@@ -41,6 +42,7 @@ class Page:
     def text(
         self, items: Sequence[Item], size: float = LABEL_SIZE, space: float = 6.0, gap: float = 17.0
     ) -> None:
+        self.items += items
         if items:
             self._add(space, lambda room: Flow(items, self._type, room, size, gap))
 

@@ -1,5 +1,6 @@
 """A picture, described once for its stills and its animation."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -7,12 +8,23 @@ from mlfigs.look import Look
 from mlfigs.scene.page import Page
 from mlfigs.scene.sheet import Sheet
 from mlfigs.scene.text import Typesetter
+from mlfigs.timing import choose_steps
 
 
 @dataclass(frozen=True)
 class Picture:
     compose: Callable[[Page], None]
     steps: int = 1
+    known: Sequence[int] = ()  # The only steps that can be shown, if not all
+
+    def frames(self, count: int) -> list[int]:
+        """At most so many steps for an animation."""
+        if not self.known:
+            return choose_steps(count, self.steps)
+        if count >= len(self.known):
+            return list(self.known)
+        wanted = choose_steps(count, self.steps)
+        return sorted({self.known[bisect_right(self.known, step) - 1] for step in wanted})
 
     def page(self, look: Look, type_: Typesetter, steps: Sequence[int]) -> Page:
         """Laid out with room for the numbers of these steps."""

@@ -67,7 +67,6 @@ class Sheet:
         self.canvas = FigureCanvasAgg(self.figure)
         flipped = Affine2D().scale(1 / 72, -1 / 72).translate(0, height / dpi)
         self.transform = flipped + self.figure.dpi_scale_trans
-        self.is_film = False
         self.boxes: dict[Axes, Box] = {}
         self.slots: dict[Counter, Slot] = {}
 

@@ -22,7 +22,9 @@ from mlfigs.settings.fields import (
     keyword,
     shown,
 )
-from mlfigs.timing import frame_count
+from mlfigs.timing import Timing, frame_count
+
+NO_FFMPEG = "mp4 needs ffmpeg, which is optional; get it with `pip install imageio-ffmpeg`"
 
 
 def _as_hex(colour: str) -> str:
@@ -143,6 +145,10 @@ class Playback(Section):
     """`mp4` needs the `mp4` extra."""
     max_mb: Annotated[float, Number(0, 10_000, above=True)] | None = None
     """Of each file, in millions of bytes. Left out: 3 with `frames: auto`, else no limit."""
+
+    def timing(self, style: Style) -> Timing:
+        may_shrink = "width" not in style.model_fields_set and not style.height
+        return Timing(**self.model_dump(include=set(Playback.model_fields)), may_shrink=may_shrink)
 
     def check_size(self, steps: int, style: Style) -> None:
         """Refuse too large an animation of this many steps."""

@@ -16,7 +16,7 @@ from mlfigs.inputs.files import read_bytes
 from mlfigs.kinds import KINDS
 from mlfigs.kinds.planning import Inputs
 from mlfigs.look import Look
-from mlfigs.settings.style import Playback
+from mlfigs.settings.style import NO_FFMPEG, Playback
 from mlfigs.timing import Timing
 from mlfigs.workflow.digests import DRAWING, NUMERIC, VIDEO, digest, sha256, version, versions
 from mlfigs.workflow.plan import Job, PlannedFigure
@@ -49,11 +49,14 @@ class Planner:
         inputs: Inputs,
         settings: dict[str, Any],
         table: str | None = None,
+        recording: str | None = None,
         mem_mb: int = 500,
         threads: int = 1,
         origins: dict[str, Key] | None = None,
     ) -> str:
         sources = {"table": self._source(table, "data", "path")} if table else {}
+        if recording:
+            sources["recording"] = self._source(recording, "model", "path")
         hints = {"mem_mb": mem_mb, "threads": threads, "origins": origins or {}}
         return self._add(rule, "steps", inputs, settings, sources, NUMERIC, **hints)
 
@@ -86,13 +89,8 @@ class Planner:
 
     def _timing(self, playback: Playback) -> Timing:
         if "mp4" in playback.formats and not version("imageio-ffmpeg"):
-            message = (
-                "mp4 needs ffmpeg, which is optional; get it with `pip install imageio-ffmpeg`"
-            )
-            self.faults.append(((*self._place, "animation", "formats"), message))
-        may_shrink = "width" not in self.style.model_fields_set and not self.style.height
-        own = playback.model_dump(include=set(Playback.model_fields))
-        return Timing(**own, may_shrink=may_shrink)
+            self.faults.append(((*self._place, "animation", "formats"), NO_FFMPEG))
+        return playback.timing(self.style)
 
     def _source(self, path: str, *key: str) -> dict[str, str]:
         try:

@@ -31,6 +31,7 @@ from mlfigs.settings.style import Playback, Style, check_names, switchable
 from mlfigs.settings.sweep import ValueSweep
 from mlfigs.settings.tables import CsvFile, Names
 
+MOST_MODELS = 6
 Repeats = Annotated[int, Number(2, limits.REPEATS, whole=True)]
 Size = Annotated[int, Number(2, limits.POINTS, whole=True)]
 
@@ -127,7 +128,7 @@ class BiasVariance(Figure):
     data: StudyData = Field(default_factory=Truth)
     loss: Annotated[Literal["squared", "zero_one"], Keyword] = Field(default_factory=_usual_loss)
     """`zero_one` is for classifiers, on a table. Left out, `squared`, but for bundled labels."""
-    models: Annotated[dict[Name, Estimator], Field(min_length=1, max_length=6)] = Field(
+    models: Annotated[dict[Name, Estimator], Field(min_length=1, max_length=MOST_MODELS)] = Field(
         default_factory=_tree_and_bagging
     )
     """By name: a scikit-learn `class` and its parameters. Left out, a tree and its bagging."""

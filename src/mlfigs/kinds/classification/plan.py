@@ -1,7 +1,7 @@
 """The jobs of a classification figure."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, cast
 
 from mlfigs.kinds.classification.requests import Attempt, Casting
@@ -9,6 +9,7 @@ from mlfigs.kinds.classification.settings import Classification, TrainingAnimati
 from mlfigs.kinds.planning import Inputs, Planned, Planning
 from mlfigs.settings.descent import Model
 from mlfigs.settings.estimators import Spec, final_step
+from mlfigs.settings.recorded import Recorded
 from mlfigs.settings.style import Style
 from mlfigs.settings.tables import CsvFile
 
@@ -22,6 +23,15 @@ class PlannedRun:
     dataset: str
     trajectories: list[str]
     tracings: list[str]
+    recordings: list[str] = field(default_factory=list)
+
+    @property
+    def fits(self) -> list[str]:
+        return self.trajectories or self.tracings or self.recordings
+
+
+def detail_for(style: Style) -> int:
+    return 1 if style.width <= _WIDEST_AT_USUAL_DETAIL else 2
 
 
 def plan(figure: Classification, planning: Planning) -> Planned:
@@ -31,11 +41,14 @@ def plan(figure: Classification, planning: Planning) -> Planned:
     pictures = plan_pictures(
         [run], figure.pictures, figure.animation, figure.style, planning, figure.filmstrip
     )
-    numbers = {str(at): key for at, key in enumerate(run.trajectories or run.tracings)}
+    numbers = {str(at): key for at, key in enumerate(run.fits)}
     return Planned([run.dataset, *run.trajectories[-1:], *run.tracings, *pictures], numbers)
 
 
 def plan_run(name: str, figure: Classification, planning: Planning, has_bands: bool) -> PlannedRun:
+    if isinstance(figure.model, Recorded):
+        job = planning.job("open_recording", {}, {}, recording=figure.model.path, mem_mb=1500)
+        return PlannedRun(Casting(name, "", "iteration", [], [], True), job, [], [], [job])
     table = figure.data.path if isinstance(figure.data, CsvFile) else None
     data = {"data": figure.data.seeded(figure.seed), "plane": figure.plane}
     dataset, variants = planning.job("generate_data", {}, data, table), figure.variants()
@@ -59,7 +72,7 @@ def plan_run(name: str, figure: Classification, planning: Planning, has_bands: b
         "members": figure.members,
         "xlim": style.xlim,
         "ylim": style.ylim,
-        "detail": 1 if style.width <= _WIDEST_AT_USUAL_DETAIL else 2,
+        "detail": detail_for(style),
     }
     attempts = []
     for one in variants:
@@ -91,6 +104,7 @@ def plan_pictures(
         "datasets": [run.dataset for run in runs],
         "trajectories": [key for run in runs for key in run.trajectories],
         "tracings": [key for run in runs for key in run.tracings],
+        "recordings": [key for run in runs for key in run.recordings],
     }
     if "landscape" in [*pictures, *panels]:
         surveyed: Inputs = {"dataset": runs[0].dataset, "trajectories": inputs["trajectories"]}

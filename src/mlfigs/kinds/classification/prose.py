@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from mlfigs.errors import listed
-from mlfigs.inputs import bundled
 from mlfigs.kinds.narration import Description, Stored, each
 from mlfigs.look import Look
 from mlfigs.words import fixed, literal, number, percent, sweep_value
@@ -33,10 +32,11 @@ def final_metrics(found: Stored) -> Stored:
 
 
 def describe(look: Look, settings: Stored, metrics: Stored) -> Description:
-    is_generated = settings["data"]["kind"] not in ("csv", *bundled.TARGETS)
     is_descent = "loss" in metrics and "sweep" not in metrics
     caption = "caption_classification" if is_descent else "caption_fitted"
-    said = describe_runs(look, {"": metrics}, caption, is_generated)
+    said = describe_runs(look, {"": metrics}, caption)
+    if "curves" in metrics:
+        return replace(said, alts=said.alts | {"loss": look.say("alt_logged")})
     if "sweep" not in metrics:
         return said
     param, rows = settings["sweep"]["param"] if settings["sweep"] else "members", metrics["sweep"]
@@ -68,15 +68,11 @@ def describe(look: Look, settings: Stored, metrics: Stored) -> Description:
     )
 
 
-def describe_runs(
-    look: Look, runs: dict[str, Stored], caption: str, is_generated: bool
-) -> Description:
+def describe_runs(look: Look, runs: dict[str, Stored], caption: str) -> Description:
     per_point = is_loss_per_point([_sizes(run) for run in runs.values()])
     columns, losses, accuracies = [], {}, {}
     for name, run in runs.items():
-        classes = [
-            look.class_name(at, label, is_generated) for at, label in enumerate(run["classes"])
-        ]
+        classes = [look.class_name(at, label) for at, label in enumerate(run["classes"])]
         shown = _losses(run, per_point) if "loss" in run else {}
         columns.append(_column(look, run, shown, per_point, classes))
         if shown:
@@ -122,9 +118,10 @@ def summary(settings: Stored, metrics: Stored) -> Iterator[str]:
         for at, (label, size) in enumerate(
             zip(metrics["classes"], metrics["class_sizes"], strict=True)
         ):
-            name = look.class_name(at, label, is_generated=False)
+            name = look.class_name(at, label)
             classes.append(
-                f"{label} ({size:,})" + ("" if name == literal(label) else f" as {name}")
+                f"{label} ({size:,})"
+                + ("" if name == Look(look.language).class_name(at, label) else f" as {name}")
             )
         yield f"classes: {listed(classes)}"
     line = f"accuracy {percent(metrics['accuracy'])}"
@@ -166,6 +163,8 @@ def _column(
     for word, text in losses.items():
         label = look.say(word, loss=look.say("final_loss"))
         cells[look.say("per_point", value=label) if per_point else label] = text
+    for name, value in run.get("curves", {}).items():
+        cells[look.curve(name)] = "–" if value is None else number(value, 4)
     cells |= {
         look.say(key): percent(run[key]) for key in ("accuracy", "test_accuracy") if key in run
     }

@@ -23,3 +23,4 @@ class Casting:
     param: str  # "iteration", "members", or the setting that a sweep varies
     values: list[Any]  # Of a sweep
     attempts: list[str]  # Ids; empty for our own models
+    is_recorded: bool = False

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, PlainValidator, ValidationError
 
+from mlfigs import limits
 from mlfigs.errors import InputError, Key, suggestion
 from mlfigs.kinds.classification.prose import PICTURES
 from mlfigs.settings import catalogue
@@ -31,16 +32,24 @@ from mlfigs.settings.estimators import (
 )
 from mlfigs.settings.fields import Keywords, Name, Number, Seed, shown
 from mlfigs.settings.figure import Figure, Figures
+from mlfigs.settings.recorded import Recorded, is_recorded, refuse_beside_recording
 from mlfigs.settings.style import NonEmpty, Playback, Style, check_names, switchable
 from mlfigs.settings.sweep import ValueSweep
 from mlfigs.timing import choose_steps, frame_count
 
 PANELS = ("boundary", "loss", "accuracy", "landscape", "hidden")
+RECORDED_PANELS = PANELS[:3]
 PanelName: Any = Literal[PANELS]
 PictureName: Any = Literal[PICTURES]
 Pictures = Annotated[list[PictureName], Keywords]
 # A member or a value needs longer on screen than an iteration.
-FRAMES_A_SECOND = {"iterations": 25.0, "members": 5.0, "sweep": 1.0, "still": 25.0}
+FRAMES_A_SECOND = {
+    "iterations": 25.0,
+    "recording": 25.0,
+    "members": 5.0,
+    "sweep": 1.0,
+    "still": 25.0,
+}
 _AUTO_MEMBERS = 40
 
 
@@ -61,7 +70,9 @@ class TrainingAnimation(Playback):
 Animated = Annotated[TrainingAnimation | None, switchable(TrainingAnimation)]
 
 
-def _own_or_estimator(value: Any) -> Model | Spec:
+def _own_or_estimator(value: Any) -> Model | Recorded | Spec:
+    if is_recorded(value):
+        return Recorded.model_validate(value)
     is_class = is_estimator(value) or (isinstance(value, str) and value[:1].isupper())
     return parse_estimator(value) if is_class else Model.model_validate(value)
 
@@ -85,9 +96,10 @@ class Classification(Figure):
     plane: tuple[Name, Name] | None = None
     """Of more than two features, those to draw on. Left out, the principal components."""
     model: Annotated[
-        Model | Spec, PlainValidator(_own_or_estimator, json_schema_input_type=Model | Estimator)
+        Model | Recorded | Spec,
+        PlainValidator(_own_or_estimator, json_schema_input_type=Model | Recorded | Estimator),
     ] = Field(default_factory=Model)
-    """One of ours, or a scikit-learn `class` and its parameters."""
+    """One of ours, a recording, or a scikit-learn `class` and its parameters."""
     train: Training = Field(default_factory=Training)
     sweep: ValueSweep | None = None
     pictures: Pictures | None = None
@@ -102,14 +114,18 @@ class Classification(Figure):
         """What its steps are: a key of FRAMES_A_SECOND."""
         if self.sweep:
             return "sweep"
-        if isinstance(self.model, Model):
-            return "iterations"
+        if not isinstance(self.model, dict):
+            return "iterations" if isinstance(self.model, Model) else "recording"
         return "members" if ensemble_members(self.model) > 1 else "still"
+
+    @property
+    def counts_iterations(self) -> bool:
+        return self.plays in ("iterations", "recording")
 
     @property
     def members(self) -> list[int]:
         """The sizes at which a growing ensemble is shown."""
-        if self.plays != "members" or isinstance(self.model, Model):
+        if self.plays != "members" or not isinstance(self.model, dict):
             return []
         size, frames = (
             ensemble_members(self.model),
@@ -125,6 +141,8 @@ class Classification(Figure):
         return self.model.kind_for(classes) if isinstance(self.model, Model) else None
 
     def variants(self) -> list[Variant]:
+        if isinstance(self.model, Recorded):
+            return []
         if self.sweep is None:
             return [Variant(self.model, self.train, None, ("model",))]
         values, keys = (
@@ -149,7 +167,7 @@ class Classification(Figure):
         return len(self.members or self.variants())
 
     def resolved(self, figures: Figures) -> Self:
-        is_descent, is_still = self.plays == "iterations", self.plays == "still"
+        is_descent, is_still = self.counts_iterations, self.plays == "still"
         panels = ["boundary", "loss" if is_descent else "accuracy"]
         animation = self.animation and self.animation.with_defaults(
             panels=panels, fps=FRAMES_A_SECOND[self.plays]
@@ -166,7 +184,10 @@ class Classification(Figure):
         return self.model_copy(update={"pictures": pictures, "animation": animation})
 
     def check(self) -> None:
-        check_names(self.style, [])
+        if isinstance(self.model, Recorded):  # Its `names` are those of its curves.
+            refuse_beside_recording(self, "data", "plane", "train", "sweep", "seed")
+        else:
+            check_names(self.style, [])
         if not isinstance(self.model, Model) and self.train.model_fields_set:
             raise InputError(
                 "is for our own models; give an estimator's parameters under `model`", "train"
@@ -207,15 +228,16 @@ class Classification(Figure):
 
     def _check_filmstrip(self) -> None:
         last = (
-            self.train.iterations if isinstance(self.model, Model) else ensemble_members(self.model)
+            ensemble_members(self.model) if isinstance(self.model, dict) else self.train.iterations
         )
+        last = limits.ITERATIONS if self.plays == "recording" else last
         for at, value in enumerate(self.filmstrip or []):
             if self.sweep:
                 fault = "" if value in self.sweep.values else "is not among the sweep's values"
             elif type(value) is not int or not (self.plays == "members") <= value <= last:
                 counted = (
                     f"training ends at iteration {last}"
-                    if self.own_kind
+                    if self.counts_iterations
                     else f"there are {last} members"
                 )
                 fault = f"is no step of this figure: {counted}"
@@ -227,6 +249,8 @@ class Classification(Figure):
     def _why_not(self, name: str) -> str | None:
         """For a picture or a panel."""
         needed = {"landscape": "logistic", "hidden": "mlp"}.get(name)
+        if name == "loss" and self.plays == "recording":
+            return None
         if name in ("loss", "landscape", "hidden") and self.plays != "iterations":
             return "needs iterations of descent, and so one of our own models and no sweep"
         if needed and needed != self.own_kind:
@@ -252,6 +276,7 @@ HEADINGS = {
     LabelledBundle: "`data`, bundled",
     Model: "`model`",
     Start: "`model.init`",
+    Recorded: "`model`, kind `recording`",
     Training: "`train`",
     ValueSweep: "`sweep`",
     TrainingAnimation: "`animation`",

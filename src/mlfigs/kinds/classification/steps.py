@@ -17,6 +17,8 @@ from mlfigs.kinds.classification.tables import (
     shared_metrics,
 )
 from mlfigs.kinds.classification.window import window_for
+from mlfigs.models import recording_file
+from mlfigs.models.archive import last_logged
 from mlfigs.models.descent import descend
 from mlfigs.models.landscape import survey
 from mlfigs.models.progression import Steps
@@ -54,6 +56,17 @@ def train(
     yield File("history.csv", history_csv(dataset, trajectory))
     numbers = descent_metrics(dataset, trajectory) | shared_metrics(dataset, verdict)
     yield Facts(numbers, list(notes(dataset, trajectory, training)))
+
+
+def open_recording(recording: bytes) -> Iterator[Output]:
+    with under("model", "path"):
+        dataset, recorded = recording_file.decoded(recording)
+    yield Record(dataset)
+    yield Record(recorded)
+    yield File("points.csv", points_csv(dataset))
+    numbers = {key: reported(value) for key, value in recorded.frames[-1].accuracies.items()}
+    numbers |= {"iterations": recorded.iterations[-1], "curves": last_logged(recorded.logged)}
+    yield Facts(numbers | shared_metrics(dataset, recorded.verdict))
 
 
 def survey_landscape(dataset: Dataset, trajectories: list[Trajectory]) -> Iterator[Output]:

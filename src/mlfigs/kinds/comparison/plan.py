@@ -11,7 +11,7 @@ def plan(figure: Comparison, planning: Planning) -> Planned:
         with planning.on_behalf_of("classification", name) as settings:
             run = plan_run(name, settings, planning, has_bands="decision" in pictures)
         runs.append(run)
-        numbers[name] = (run.trajectories or run.tracings)[-1]
+        numbers[name] = run.fits[-1]
     if not runs:
         return Planned([], {})
     jobs = plan_pictures(

@@ -12,7 +12,7 @@ def metrics(settings: Stored, found: dict[str, Stored]) -> Stored:
 
 
 def describe(look: Look, settings: Stored, metrics: Stored) -> Description:
-    return describe_runs(look, metrics["runs"], "caption_comparisons", is_generated=True)
+    return describe_runs(look, metrics["runs"], "caption_comparisons")
 
 
 def summary(settings: Stored, metrics: Stored) -> Iterator[str]:

@@ -94,7 +94,9 @@ def _why_not(name: str, runs: list[Classification]) -> str | None:
     if len(runs) > _MOST_CURVES:
         return f"tells at most {_MOST_CURVES} runs apart"
     if name == "accuracy":
-        is_alike = not differ(lambda run: (run.plays, run.sweep, run.members))
+        is_alike = not differ(
+            lambda run: (run.counts_iterations or run.plays, run.sweep, run.members)
+        )
         return (
             None if is_alike and runs[0].plays != "still" else "needs runs that play the same steps"
         )

@@ -17,6 +17,23 @@ from mlfigs.scene.picture import Picture
 from mlfigs.timing import Timing
 
 
+def stills_of(study: Decomposition, models: list[str], swept: Swept | None) -> dict[str, Picture]:
+    described = {
+        "decomposition": Picture(
+            partial(fits_and_terms, study=study, models=models), study.repeats
+        ),
+        "terms": Picture(partial(terms, study=study, models=models)),
+    }
+    if swept:
+        entries = study.terms[len(models) :]
+        described["sweep"] = Picture(partial(sweep, study=study, entries=entries, swept=swept))
+    return described
+
+
+def film_of(study: Decomposition, models: list[str]) -> Picture:
+    return Picture(partial(resampling, study=study, models=models), study.repeats)
+
+
 def draw_stills(
     decomposition: Decomposition,
     models: list[str],
@@ -26,14 +43,7 @@ def draw_stills(
     formats: list[str],
     font: Path | None = None,
 ) -> Iterator[Output]:
-    study, names = decomposition, [look.name(model) for model in models]
-    entries = study.terms[len(models) :]
-    described = {
-        "decomposition": Picture(partial(fits_and_terms, study=study, names=names), study.repeats),
-        "terms": Picture(partial(terms, study=study, names=names)),
-    }
-    if swept:
-        described["sweep"] = Picture(partial(sweep, study=study, entries=entries, swept=swept))
+    described = stills_of(decomposition, models, swept)
     return still_files({name: described[name] for name in pictures}, look, formats, font)
 
 
@@ -45,6 +55,4 @@ def animate(
     progress: Progress,
     font: Path | None = None,
 ) -> Iterator[Output]:
-    study, names = decomposition, [look.name(model) for model in models]
-    picture = Picture(partial(resampling, study=study, names=names), study.repeats)
-    return film_files("resampling", picture, look, timing, font, progress)
+    return film_files("resampling", film_of(decomposition, models), look, timing, font, progress)

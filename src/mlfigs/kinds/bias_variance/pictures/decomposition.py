@@ -17,7 +17,8 @@ from mlfigs.scene.panels import Panel
 from mlfigs.scene.theme import SMALL_SIZE, Ink
 
 
-def fits_and_terms(page: Page, study: Decomposition, names: Sequence[str]) -> None:
+def fits_and_terms(page: Page, study: Decomposition, models: Sequence[str]) -> None:
+    names = [page.look.name(model) for model in models]
     look, view = page.look, FitsView(study, page.look)
     repeats = study.fits.shape[1]
     has_curves = study.view != "difficulty"

@@ -14,7 +14,8 @@ from mlfigs.scene.sheet import Counter
 from mlfigs.scene.theme import SMALL_SIZE
 
 
-def resampling(page: Page, study: Decomposition, names: Sequence[str]) -> None:
+def resampling(page: Page, study: Decomposition, models: Sequence[str]) -> None:
+    names = [page.look.name(model) for model in models]
     look, view, steps = page.look, FitsView(study, page.look), list(page.steps)
     settling = Quiet(look.say("error_rate" if study.view == "difficulty" else "variance"))
     order, largest = np.arange(study.repeats), study.running[:, -1].max()

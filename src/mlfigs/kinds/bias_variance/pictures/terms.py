@@ -22,7 +22,8 @@ _DASHES = {"bias2": DASHES[1], "bias": DASHES[1], "noise": DASHES[2], "net_varia
 _SHORTEST = 1 / 15
 
 
-def terms(page: Page, study: Decomposition, names: Sequence[str]) -> None:
+def terms(page: Page, study: Decomposition, models: Sequence[str]) -> None:
+    names = [page.look.name(model) for model in models]
     look, theme = page.look, page.theme
     entries = study.terms[: len(names)]
     shown, stacked = shown_terms(entries[0]), summed_terms(entries[0])

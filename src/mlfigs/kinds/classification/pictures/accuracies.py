@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib.axes import Axes
 
-from mlfigs.kinds.classification.pictures.losses import iteration_axis
 from mlfigs.kinds.classification.pictures.run import Run
 from mlfigs.look import Look
 from mlfigs.scene import flow
 from mlfigs.scene.axis import fitted
+from mlfigs.scene.charts import Chart, iteration_axis
 from mlfigs.scene.curves import Curves, Trace, thinned
 from mlfigs.scene.flow import Item
 from mlfigs.scene.marks import Drawn
@@ -61,6 +61,10 @@ class Accuracies:
         word = "test_accuracy_percent" if is_test else "accuracy_percent"
         self._y = fitted([min(low, high - 5), high], look.say(word))
         self._theme = theme
+
+    @property
+    def chart(self) -> Chart:
+        return Chart(self._x, self._y, self.traces, self.legend(), self.notes)
 
     def panel(self) -> Panel:
         return Panel(self._x, self._y, [Drawn(self._draw_course), Curves(self.traces)])

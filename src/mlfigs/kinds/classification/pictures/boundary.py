@@ -8,9 +8,10 @@ from mlfigs.kinds.classification.pictures.landscape import Contours
 from mlfigs.kinds.classification.pictures.losses import Losses
 from mlfigs.kinds.classification.pictures.plane import Plane
 from mlfigs.kinds.classification.pictures.run import Run
+from mlfigs.kinds.logged import logged_charts, logged_readout
 from mlfigs.look import Look
 from mlfigs.models.landscape import Landscape
-from mlfigs.models.progression import Steps
+from mlfigs.scene.charts import Chart
 from mlfigs.scene.flow import Item, Quiet, steady_counter
 from mlfigs.scene.page import Page, columns_for
 from mlfigs.scene.panels import Panel
@@ -31,11 +32,15 @@ def boundary(
     contours = (
         Contours(surveyed, losses, look) if surveyed and losses and "landscape" in panels else None
     )
-    accuracies = Accuracies(runs, look) if "accuracy" in panels else None
-    charts = [one for one in (contours, losses if "loss" in panels else None, accuracies) if one]
+    logged = logged_charts(runs[0].logged or {}, look) if "loss" in panels else []
+    has_no_curve = "loss" in panels and not (losses or logged)
+    accuracies = Accuracies(runs, look) if "accuracy" in panels or has_no_curve else None
+    charts: list[Contours | Losses | Chart | Accuracies] = [
+        one for one in (contours, losses if "loss" in panels else None, *logged, accuracies) if one
+    ]
     maps = [plane.panel(run) for run in runs] if "boundary" in panels else []
     notes = [*(plane.notes() if maps else []), *(losses.notes if losses else [])]
-    notes += accuracies.notes if accuracies else []
+    notes += [note for chart in (*logged, accuracies) if chart for note in chart.notes]
     legend = [*plane.legend(), *plane.model_key()] if maps or "hidden" in panels else []
     curves = [item for chart in charts for item in chart.legend()]
     readouts = [_Readout(run, losses, look, page.steps) for run in runs]
@@ -43,7 +48,7 @@ def boundary(
     page.title(None)
     if len(runs) > 1:
         longest = max(readouts, key=lambda readout: len(readout.steps.values))
-        in_step = all(readout.is_in_step_with(longest.steps) for readout in readouts)
+        in_step = all(readout.is_in_step_with(longest) for readout in readouts)
         page.text([*legend, *(longest.now() if in_step else [])])
         plane.add_headings(maps, columns)
         for panel, readout in zip(maps, readouts, strict=False):
@@ -115,12 +120,11 @@ class _Readout:
         self.steps, self._curves = run.model.steps, run.model.curves
         self._rows = [self.steps.within(at) for at in shown]
 
-    def is_in_step_with(self, steps: Steps) -> bool:
-        own = list(self.steps.values)
-        return len(own) == 1 or (self.steps.param, own) == (
-            steps.param,
-            list(steps.values[: len(own)]),
-        )
+    def is_in_step_with(self, longest: "_Readout") -> bool:
+        own, steps = list(self.steps.values), longest.steps
+        is_seen_alike = self._rows == [min(row, len(own) - 1) for row in longest._rows]
+        is_alike = (self.steps.param, own) == (steps.param, list(steps.values[: len(own)]))
+        return len(own) == 1 or (is_alike and is_seen_alike)
 
     def now(self) -> list[Item]:
         if not self._run.last_step and self.steps.param != "iteration":
@@ -133,7 +137,8 @@ class _Readout:
 
     def fit(self) -> list[Item]:
         if (losses := self._losses) is None:
-            return [self._share("accuracy", "accuracy")]
+            logged = logged_readout(self._run.logged or {}, self._steps, self._rows, self._look)
+            return [*logged, self._share("accuracy", "accuracy")]
         like = max(losses.values(run)[-1] for run in losses.runs)
         loss = steady_counter(self._steps, losses.values(self._run)[self._rows], like)
         return [[Quiet(losses.label), loss], self._share("accuracy", "accuracy")]

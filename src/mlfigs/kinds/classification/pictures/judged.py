@@ -115,7 +115,7 @@ def _rankings(run: Run, picture: str) -> dict[int, Ranking]:
 def _class_names(run: Run, look: Look) -> list[str]:
     """As plain text."""
     data = run.dataset
-    names = (look.class_name(at, label, not data.features) for at, label in enumerate(data.classes))
+    names = (look.class_name(at, label) for at, label in enumerate(data.classes))
     return [name.replace("\\$", "$") for name in names]
 
 

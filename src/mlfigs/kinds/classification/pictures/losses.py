@@ -9,7 +9,7 @@ from mlfigs.kinds.classification.pictures.run import Run
 from mlfigs.kinds.classification.prose import is_loss_per_point
 from mlfigs.look import Look
 from mlfigs.scene import flow
-from mlfigs.scene.axis import Axis, magnitudes
+from mlfigs.scene.charts import iteration_axis, loss_axis, width_for
 from mlfigs.scene.curves import Curves, Trace, thinned
 from mlfigs.scene.flow import Item
 from mlfigs.scene.panels import Panel
@@ -31,9 +31,7 @@ class Losses:
             if not held_out or "test_loss" in run.model.curves
         ]
         everything = np.concatenate([values for values, _ in curves])
-        # A fall by a large factor would leave a linear curve flat along the axis.
-        log = everything.max() > 25 * min(values[len(values) // 2] for values, _ in curves)
-        self._y = magnitudes(everything, self.label, log)
+        self._y = loss_axis([values for values, _ in curves], self.label)
         self.has_penalty = any("penalty" in run.model.curves for run in runs)
         self.notes = look.say_those(
             {"penalty_note": self.has_penalty, "below_scale_note": everything.min() < self._y.low}
@@ -76,19 +74,9 @@ class Losses:
 
     def _style(self, at: int, held_out: bool) -> Ink:
         """Dashes tell test from training where there is a test, and else run from run."""
-        is_calm = _is_calm(self.values(self.runs[at], held_out))
+        width = width_for(self.values(self.runs[at], held_out))
         return {
             "color": self._theme.runs[2 if held_out and len(self.runs) == 1 else at],
-            "linestyle": DASHES[held_out if self._has_tests else at if is_calm else 0],
-            "linewidth": CURVE_WIDTH if is_calm else 0.9,
+            "linestyle": DASHES[held_out if self._has_tests else at if width == CURVE_WIDTH else 0],
+            "linewidth": width,
         }
-
-
-def iteration_axis(last: int, look: Look) -> Axis:
-    return Axis(-0.025 * max(last, 1), 1.025 * max(last, 1), look.say("iteration"), whole=True)
-
-
-def _is_calm(values: Floats) -> bool:
-    """Whether a curve's wiggles are few enough for a full-width line to show them."""
-    rises = np.diff(values) > 0.02 * values[:-1]
-    return bool(np.count_nonzero(rises) < 40)

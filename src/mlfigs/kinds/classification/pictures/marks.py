@@ -11,6 +11,7 @@ from matplotlib.lines import Line2D
 from mlfigs.data.dataset import Dataset
 from mlfigs.kinds.classification.pictures.run import Run
 from mlfigs.models.outlines import evenly
+from mlfigs.models.progression import softmax
 from mlfigs.models.traced import Traced
 from mlfigs.scene.marks import Moving
 from mlfigs.scene.points import CROWD, Points, marker_size
@@ -73,8 +74,9 @@ class Chances(Moving):
         else:
             x = np.linspace(*axes.get_xlim(), _CURVE_POINTS)
             scores = model.log_probabilities(model.steps.within(step), np.array([x, 0 * x]))
-            odds = np.exp(scores - scores.max(axis=0))
-            chances = odds / odds.sum(axis=0) if model.has_probabilities else np.floor(odds)
+            chances = (
+                softmax(scores) if model.has_probabilities else 1.0 * (scores == scores.max(axis=0))
+            )
         curves = list(zip(chances, self.inks(sheet.theme), strict=True))[len(chances) == 2 :]
         lines = (
             Line2D(x, y, color=colour, linewidth=CURVE_WIDTH, zorder=3) for y, colour in curves

@@ -11,12 +11,12 @@ from mlfigs.errors import InputError, suggestion
 from mlfigs.inputs.features import Feature
 from mlfigs.kinds.classification.pictures.marks import Chances, ChangingPoints, Halos, halo_colour
 from mlfigs.kinds.classification.pictures.run import Run
-from mlfigs.kinds.classification.window import has_one_unit, plane_axes, window_for
+from mlfigs.kinds.classification.window import has_one_unit, plane_axes
 from mlfigs.look import Look
 from mlfigs.models.traced import Traced
 from mlfigs.scene import flow
 from mlfigs.scene.areas import MARGIN_STYLE, Areas
-from mlfigs.scene.axis import Axis
+from mlfigs.scene.axis import Axis, within
 from mlfigs.scene.flow import Item, Quiet
 from mlfigs.scene.marks import Drawn, Mark
 from mlfigs.scene.page import Page
@@ -48,14 +48,12 @@ class Plane:
             raise InputError(
                 f"these runs have {len(self.classes)} classes in all, over the limit of 12", "of"
             )
-        self.is_generated = not any(data.features for data in datasets)
         first = datasets[0]
         is_one_dataset = all(_is_same(data, first) for data in datasets)
-        # Traced regions are known only near their own data.
-        is_smooth = not any(isinstance(run.model, Traced) for run in runs)
+        is_known_everywhere = not any(run.model.window for run in runs)
         are_flat = all(data.points.shape[1] == 2 for data in datasets)
         self.is_sheet = len(runs) > _MOST_WITH_TICKS
-        self.is_shared = is_one_dataset or (is_smooth and are_flat and not self.is_sheet)
+        self.is_shared = is_one_dataset or (is_known_everywhere and are_flat and not self.is_sheet)
         if self.is_shared and not is_one_dataset:
             _check_alike(datasets, look)
         self._axes: list[tuple[Dataset, tuple[Axis, Axis]]] = []
@@ -155,7 +153,7 @@ class Plane:
 
     def _finished(self, x: Axis, y: Axis, run: Run) -> tuple[Axis, Axis]:
         if run.dataset.is_line and not y.label:
-            name = self.look.class_name(1, run.dataset.classes[1], self.is_generated)
+            name = self.look.class_name(1, run.dataset.classes[1])
             word = "chance_of" if len(run.dataset.classes) == 2 else "chance"
             y = replace(
                 y,
@@ -165,9 +163,10 @@ class Plane:
             )
         if self.is_sheet:
             x, y = (Axis(axis.low, axis.high, marks={}) for axis in (x, y))
-        if any(isinstance(one.model, Traced) for one in self.runs):
-            left, right, bottom, top = window_for(run.dataset, self.look.xlim, self.look.ylim)
-            x, y = replace(x, widest=right - left), replace(y, widest=top - bottom)
+        for one in self.runs:
+            if (window := one.model.window) and _is_same(one.dataset, run.dataset):
+                x = within(x, window[:2], self.look.xlim, "xlim")
+                y = within(y, window[2:], None if run.dataset.is_line else self.look.ylim, "ylim")
         return x, y
 
     def legend(self) -> list[Item]:
@@ -175,7 +174,7 @@ class Plane:
         items: list[Item] = [
             [
                 flow.marker(**point_style(theme, at, LEGEND_MARKER_SIZE)),
-                look.class_name(at, name, self.is_generated),
+                look.class_name(at, name),
             ]
             for at, name in enumerate(self.classes)
         ]

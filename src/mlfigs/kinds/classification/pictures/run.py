@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any
 
-from mlfigs.arrays import Mask
+from mlfigs.arrays import Floats, Mask
 from mlfigs.data.dataset import Dataset
 from mlfigs.kinds.classification.requests import Casting
 from mlfigs.models.progression import Smooth, Steps
+from mlfigs.models.recording import Recording
 from mlfigs.models.traced import Traced, Tracing
 from mlfigs.models.trajectory import Descended, Trajectory
 from mlfigs.scene.picture import Picture
@@ -21,6 +22,7 @@ class Run:
     model: Smooth | Traced
     subject: str = ""  # The estimator's class
     trajectory: Trajectory | None = None  # For the hidden space
+    logged: Mapping[str, Floats] | None = None  # Of a recording
 
     @property
     def last_step(self) -> int:
@@ -43,16 +45,23 @@ class Run:
         return self.model.verdict().predicted != self.final_dataset.labels
 
 
+def recorded_run(name: str, dataset: Dataset, recording: Recording) -> Run:
+    return Run(name, dataset, recording.progression(dataset), logged=recording.logged)
+
+
 def cast_runs(
     castings: Sequence[Casting],
     datasets: Sequence[Dataset],
     trajectories: Sequence[Trajectory],
     tracings: Mapping[str, Tracing],
+    recordings: Sequence[Recording] = (),
 ) -> list[Run]:
-    runs, unused = [], iter(trajectories)
+    runs, unused, unplayed = [], iter(trajectories), iter(recordings)
     for casting, dataset in zip(castings, datasets, strict=True):
         steps = Steps(casting.param, casting.values)
-        if casting.attempts:
+        if casting.is_recorded:
+            runs.append(recorded_run(casting.name, dataset, next(unplayed)))
+        elif casting.attempts:
             own = [tracings[attempt] for attempt in casting.attempts]
             snapshots = [snapshot for tracing in own for snapshot in tracing.snapshots]
             steps = Steps(casting.param, casting.values or own[0].members or [1])
@@ -73,4 +82,9 @@ def cast_runs(
 
 
 def picture_of(compose: Callable[..., None], runs: Sequence[Run], **options: Any) -> Picture:
-    return Picture(partial(compose, runs=runs, **options), 1 + max(run.last_step for run in runs))
+    known = [run.model.steps.known for run in runs]
+    return Picture(
+        partial(compose, runs=runs, **options),
+        1 + max(run.last_step for run in runs),
+        sorted(set().union(*known)) if all(known) else (),
+    )

@@ -11,6 +11,7 @@ from mlfigs.kinds.classification.pictures.landscape import Contours
 from mlfigs.kinds.classification.pictures.losses import Losses
 from mlfigs.kinds.classification.pictures.plane import Plane
 from mlfigs.kinds.classification.pictures.run import Run
+from mlfigs.kinds.logged import add_logged, logged_charts
 from mlfigs.look import Look
 from mlfigs.models.landscape import Landscape
 from mlfigs.models.progression import CONFIDENCE_LEVELS, Steps
@@ -58,6 +59,11 @@ def decision(page: Page, runs: Sequence[Run], columns: int | None = None) -> Non
 
 
 def loss(page: Page, runs: Sequence[Run]) -> None:
+    if runs[0].logged is not None:
+        add_logged(
+            page, logged_charts(runs[0].logged, page.look) or [Accuracies(runs, page.look).chart]
+        )
+        return
     look, losses = page.look, Losses(runs, page.look)
     page.title(
         look.say("loss_title" if runs[0].model.has_probabilities else "perceptron_loss_title")
@@ -76,11 +82,12 @@ def filmstrip(page: Page, runs: Sequence[Run], values: Sequence[Any] | None) -> 
     look, plane, (run,) = page.look, Plane(runs, page.look), runs
     steps, judged, panels = (
         run.model.steps,
-        judged_curve(runs) if "loss" not in run.model.curves else "accuracy",
+        judged_curve(runs) if run.model.steps.param != "iteration" else "accuracy",
         [],
     )
     name = look.parameter(steps.param, capital=True)
-    for step in _steps_of(values, steps) if values else _spread_steps(run):
+    wanted = _steps_of(values, steps) if values else _spread_steps(run)
+    for step in dict.fromkeys(map(steps.within, wanted)):
         panel = plane.panel(run)
         panel.step, panel.heading = step, f"{name} {literal(steps.text(step))}"
         word = "test" if judged == "test_accuracy" else judged
@@ -134,7 +141,7 @@ def _decision_title(look: Look, run: Run) -> str:
     if steps.param == "iteration":
         return look.say("decision_title", at=run.last_step)
     if not run.last_step:
-        return look.say("fitted_title", model=run.subject)
+        return look.say("fitted_title" if run.subject else "regions_title", model=run.subject)
     value = literal(steps.text(run.last_step))
     if steps.param == "members":
         return look.say("members_title", value=value)

@@ -1,0 +1,27 @@
+"""A model that was trained elsewhere."""
+
+from typing import Annotated, Any, Literal
+
+from mlfigs.errors import InputError
+from mlfigs.settings.fields import Keyword, Name, Section, keyword
+
+
+class Recorded(Section):
+    """What `mlfigs.Recorder` saved. It holds its own data."""
+
+    kind: Annotated[Literal["recording"], Keyword] = "recording"
+    path: Name
+    """An .npz file, relative to the config."""
+
+
+def is_recorded(model: Any) -> bool:
+    """Of a `model` section as it was written."""
+    return isinstance(model, dict) and (
+        "path" in model or keyword(model.get("kind")) == "recording"
+    )
+
+
+def refuse_beside_recording(figure: Section, *keys: str) -> None:
+    for key in keys:
+        if key in figure.model_fields_set:
+            raise InputError("a recording holds its own data and steps; delete this", key)
