@@ -40,7 +40,7 @@ rule render:
         results=project.everything,
 
 
-# Labelled points, generated or from a table. The rules below share its command and resources.
+# Points, generated or from a table. The rules below share its command and resources.
 rule generate_data:
     output:
         directory(project.result("generate_data")),
@@ -73,6 +73,26 @@ use rule generate_data as fit_classifier with:
         directory(project.result("fit_classifier")),
     log:
         project.log("fit_classifier"),
+
+
+# A regressor's curve and errors, at each step.
+use rule generate_data as fit_regressor with:
+    input:
+        dataset=project.input("dataset"),
+    output:
+        directory(project.result("fit_regressor")),
+    log:
+        project.log("fit_regressor"),
+
+
+# Each value of a sweep, judged on folds of the training points.
+use rule generate_data as cross_validate with:
+    input:
+        dataset=project.input("dataset"),
+    output:
+        directory(project.result("cross_validate")),
+    log:
+        project.log("cross_validate"),
 
 
 # The data and the frames that mlfigs.Recorder saved.
@@ -132,6 +152,8 @@ use rule generate_data as draw_stills with:
         trajectories=project.input("trajectories"),
         tracings=project.input("tracings"),
         recordings=project.input("recordings"),
+        fits=project.input("fits"),
+        validation=project.input("validation"),
         landscape=project.input("landscape"),
         decomposition=project.input("decomposition"),
     output:
@@ -151,6 +173,8 @@ use rule generate_data as animate with:
         trajectories=project.input("trajectories"),
         tracings=project.input("tracings"),
         recordings=project.input("recordings"),
+        fits=project.input("fits"),
+        validation=project.input("validation"),
         landscape=project.input("landscape"),
         decomposition=project.input("decomposition"),
     output:

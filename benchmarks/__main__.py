@@ -2,12 +2,13 @@
 
 import argparse
 
-from benchmarks import builds, classifiers, features, frames, recording, studies
+from benchmarks import builds, classifiers, features, frames, recording, regression, studies
 
 SUITES = {
     "frames": frames,
     "classifiers": classifiers,
     "recording": recording,
+    "regression": regression,
     "builds": builds,
     "studies": studies,
     "features": features,

@@ -24,9 +24,10 @@ from mlfigs.data.generated import generate
 from mlfigs.film.render import render
 from mlfigs.kinds.classification.estimators import traced
 from mlfigs.kinds.classification.pictures.boundary import boundary
-from mlfigs.kinds.classification.pictures.run import Run, picture_of
+from mlfigs.kinds.classification.pictures.run import Run
 from mlfigs.kinds.classification.settings import Classification
 from mlfigs.kinds.classification.window import window_for
+from mlfigs.kinds.stepwise.runs import picture_of
 from mlfigs.look import Look
 from mlfigs.models.estimators import build, estimator_class
 from mlfigs.models.progression import Steps

@@ -14,8 +14,9 @@ from mlfigs.data.dataset import Dataset
 from mlfigs.data.generated import generate
 from mlfigs.film.render import render
 from mlfigs.kinds.classification.pictures.boundary import boundary
-from mlfigs.kinds.classification.pictures.run import Run, picture_of
+from mlfigs.kinds.classification.pictures.run import Run
 from mlfigs.kinds.classification.settings import Classification
+from mlfigs.kinds.stepwise.runs import picture_of
 from mlfigs.look import Look
 from mlfigs.models.descent import descend
 from mlfigs.models.trajectory import Descended, Trajectory

@@ -18,8 +18,8 @@ from mlfigs.data.dataset import Dataset
 from mlfigs.data.generated import generate
 from mlfigs.kinds.classification.pictures import animate, draw_stills
 from mlfigs.kinds.classification.pictures.run import Run
-from mlfigs.kinds.classification.requests import Casting
 from mlfigs.kinds.classification.settings import Classification
+from mlfigs.kinds.stepwise.requests import Casting
 from mlfigs.models.descent import descend
 from mlfigs.models.trajectory import Descended, Trajectory
 from mlfigs.publishing.publish import publish
@@ -120,6 +120,10 @@ class Project:
 
 def classification(**figure):
     return {"style": SMALL, "classification": {"a": figure}}
+
+
+def regression(**figure):
+    return {"style": SMALL, "regression": {"a": figure}}
 
 
 def study(**figure):

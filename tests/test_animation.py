@@ -14,7 +14,7 @@ from support import REPOSITORY, classification, frames, milliseconds, rgb, study
 from mlfigs.errors import InputError
 from mlfigs.film.render import render
 from mlfigs.kinds.classification.pictures.boundary import boundary
-from mlfigs.kinds.classification.pictures.run import picture_of
+from mlfigs.kinds.stepwise.runs import picture_of
 from mlfigs.look import Look
 from mlfigs.models.progression import Steps
 from mlfigs.scene.fonts import Fonts

@@ -250,7 +250,7 @@ def test_one_feature_gives_the_probability_curve(project, sheets, model):
     x, chance = axes.lines[0].get_xydata().T
     direct = LogisticRegression(C=np.inf, tol=1e-9).fit(hours[:, None], passed)
     np.testing.assert_allclose(chance, direct.predict_proba(x[:, None])[:, 1], atol=1e-4)
-    assert "Probability of 1" in texts(sheets[0])
+    assert "Probability of Class 1" in texts(sheets[0])
 
 
 @pytest.mark.parametrize("plane", [None, ["proline", "alcohol"]])

@@ -12,7 +12,15 @@ from mlfigs.errors import InputError
 BOMB = "x-0: &a0 [x, x]\n" + "".join(
     f"x-{at + 1}: &a{at + 1} [{f'*a{at}, ' * 9}]\n" for at in range(12)
 )
-OF_DATA_FILES = {"DATA_BYTES", "MAGNITUDE", "STUDY_CLASSES", "CATEGORIES", "INPUT_VALUES"}
+OF_DATA_FILES = {
+    "CURVES",
+    "RECORDING_BYTES",
+    "DATA_BYTES",
+    "MAGNITUDE",
+    "STUDY_CLASSES",
+    "CATEGORIES",
+    "INPUT_VALUES",
+}
 LONG = {"iterations": 1_000_000}
 OVER = {
     "CONFIG_BYTES": "#" * 200_001,

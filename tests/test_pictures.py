@@ -16,8 +16,8 @@ from PIL import Image
 from support import GARDEN, classification, garden, rgb, study, texts, trained
 
 from mlfigs.errors import InputError
-from mlfigs.kinds.classification.pictures.run import picture_of
 from mlfigs.kinds.classification.pictures.stills import decision
+from mlfigs.kinds.stepwise.runs import picture_of
 from mlfigs.locales import LANGUAGES, phrases
 from mlfigs.look import Look
 from mlfigs.scene.axis import Axis
@@ -278,7 +278,11 @@ def test_a_label_has_one_colour_in_legend_points_and_regions(project, sheets, la
         np.loadtxt(project.folder / "data.csv", delimiter=",", skiprows=1, usecols=(0, 1)),
         strict=False,
     ):
-        (text,) = [text for text in sheet.figure.texts[:6] if text.get_text() == label]
+        (text,) = [
+            text
+            for text in sheet.figure.texts[:6]
+            if text.get_text().removeprefix("Class ") == label
+        ]
         with sheet.type.fonts.in_use():
             left, bottom, _, top = text.get_window_extent().extents
         swatch = pixels[round(sheet.height - top) : round(sheet.height - bottom), round(left) - 15]

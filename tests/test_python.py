@@ -130,7 +130,9 @@ Scratch.__name__ = "DecisionTreeClassifier"
             pd.Series(Y),
             True,
         ),
-        (line, X, pd.Categorical(WORDS, categories=["oak", "elm"]), True),
+        (line, X, 2 * Y - 1, False),
+        (lambda points: sigmoid(line(points))[None], X, 2 * Y - 1, True),
+        (lambda points: line(points[:, 1:]), np.c_[np.ones(120), X], Y, True),
         (Scratch(), X, pd.Categorical(WORDS, categories=["elm", "oak"]), False),
     ],
 )
@@ -346,8 +348,11 @@ def with_nan():
         (lambda: mlfigs.boundary(line, with_nan(), Y), "x₂ holds nan in row 4"),
         (lambda: mlfigs.boundary(line, X, X[:, 0]), "no class label"),
         (lambda: mlfigs.boundary(line, X, 0 * Y), "only the class 0"),
-        (lambda: mlfigs.boundary(line, X[:, [0, 1, 1]], Y), "the model failed on .* matmul"),
-        (lambda: mlfigs.boundary(lambda points: line(points)[None], X, Y), "transpose it"),
+        (
+            lambda: mlfigs.boundary(line, X[:, [0, 1, 1]], Y),
+            "one in each row, and failed .* matmul",
+        ),
+        (lambda: mlfigs.boundary(lambda points: points.T, X, Y), "transpose it"),
         (lambda: mlfigs.boundary(lambda points: np.log(line(points)), X, Y), "returns NaN"),
         (lambda: mlfigs.boundary(lambda points: (line(points), 1), X, Y), "returns a tuple"),
         (
@@ -358,9 +363,11 @@ def with_nan():
         (lambda: mlfigs.boundary(lambda points: np.exp(line(points)), X, Y), "outputs="),
         (lambda: mlfigs.boundary(lambda points: 0.4 * sigmoid(line(points)), X, Y), "outputs="),
         (lambda: mlfigs.boundary(sigmoid, X, Y), "outputs="),
+        (lambda: mlfigs.boundary(LinearRegression().fit(X, Y).predict, X, Y), "scores > 0.5"),
+        (lambda: mlfigs.boundary(line, X, pd.Categorical(WORDS, ["oak", "elm"])), "either order"),
         (
             lambda: mlfigs.boundary(line, X, Y, outputs="probabilities"),
-            "returns logits, but outputs=",
+            "does not return probabilities, as outputs= says",
         ),
         (
             lambda: mlfigs.boundary(line, X, Y, titel="A"),
@@ -374,6 +381,7 @@ def with_nan():
         ),
         (lambda: mlfigs.Recorder(X, Y).save("a.gif"), "nothing is recorded"),
         (lambda: mlfigs.Recorder(X, Y).add(line, loss=Y), "loss= must be one number"),
+        (lambda: mlfigs.Recorder(X, Y).add(line, a=1, b=1, c=1, d=1, e=1), "5 is over the limit"),
         (lambda: mlfigs.Recorder(X, Y, panels=["hidden"]), "panels: cannot be hidden"),
         (lambda: mlfigs.decompose([SVC()], X, Y), "models: give up to 6 by name"),
         (

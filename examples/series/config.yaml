@@ -99,6 +99,36 @@ classification:
   blobs-svm: {data: *blobs, model: *svm, pictures: []}
   blobs-tree: {data: *blobs, model: *tree, pictures: []}
 
+regression:
+  line:
+    data: {kind: polynomial, coefficients: [4, 3], x_range: [0, 2], noise: 0.7}
+    model: {kind: linear, init: {W: -1, b: 4.5}}
+    train: {learning_rate: 0.1, iterations: 200}
+    pictures: [fit]
+    animation: {panels: [fit, landscape], frames: 80, fps: 15}
+    style: {title: A line by gradient descent}
+
+  degree:
+    data: {kind: sine, n_train: 22, n_test: 60, noise: 0.3}
+    model: {class: Pipeline, steps: [StandardScaler, PolynomialFeatures, LinearRegression]}
+    sweep: {param: polynomialfeatures__degree, values: [1, 2, 3, 4, 5, 7, 9, 11, 12, 13]}
+    pictures: [fit, sweep]
+    style: {title: A polynomial starts to overfit}
+
+  residual-boosting:
+    data: {kind: two_bumps, n_train: 60, n_test: 60, noise: 0.12}
+    model: {class: GradientBoostingRegressor, max_depth: 2, n_estimators: 100}
+    pictures: [fit]
+    style: {title: Boosting eats its residuals}
+
+  # The diabetes study of Efron, Hastie, Johnstone and Tibshirani (2004), as scikit-learn ships it.
+  lasso:
+    data: {kind: diabetes}
+    model: {class: Lasso, max_iter: 20000}
+    sweep: {param: alpha, values: [0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 2]}
+    pictures: [coefficients]
+    style: {title: The lasso drops features one by one}
+
 comparisons:
   classifier-sheet:
     of: [moons-linear, moons-knn, moons-svm, moons-tree,

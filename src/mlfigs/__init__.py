@@ -9,10 +9,10 @@ from mlfigs.errors import InputError
 if TYPE_CHECKING:
     from mlfigs.api.drawing import Drawing
     from mlfigs.api.recorder import Recorder
-    from mlfigs.api.stills import boundary
+    from mlfigs.api.stills import boundary, fit
     from mlfigs.api.studies import Study, decompose
 
-__all__ = ["Drawing", "InputError", "Recorder", "Study", "boundary", "decompose"]
+__all__ = ["Drawing", "InputError", "Recorder", "Study", "boundary", "decompose", "fit"]
 __version__ = "0.1.0"
 
 PACKAGE = Path(__file__).parent
@@ -27,6 +27,7 @@ _HOMES = {
     "Study": "studies",
     "boundary": "stills",
     "decompose": "studies",
+    "fit": "stills",
 }
 
 

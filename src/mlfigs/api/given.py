@@ -122,7 +122,7 @@ class Columns:
 
 @dataclass(frozen=True)
 class Labels:
-    """y's classes, in the order of a model's columns: sorted, or that of a categorical y."""
+    """y's classes, sorted, or in the order of a categorical y."""
 
     values: NDArray[Any]
     names: list[str]
@@ -146,11 +146,23 @@ class Labels:
             raise InputError(f"y has only the class {values[0]}; classification needs two or more")
         return cls(values, [_label_text(value) for value in values.tolist()])
 
+    @property
+    def are_signs(self) -> bool:
+        return self.names == ["-1", "1"]
+
+    def require_one_order(self) -> None:
+        """For a model that tells classes only by their positions."""
+        if (self.values != np.sort(self.values)).any():
+            raise InputError(
+                f"y's categories ({listed(self.names)}) are not sorted, so the outputs could "
+                "follow either order; pass y.cat.codes if it learnt those, or else list(y)"
+            )
+
     def of_points(self, y: Any) -> Ints:
         return self.indices(_label_column(y))
 
     def indices(self, answers: NDArray[Any]) -> Ints:
-        """A model's answers as classes; −1 for the 0 of a sign."""
+        """A model's answers as classes."""
         distinct, inverse = np.unique(answers, return_inverse=True)
         found = [self._index(answer) for answer in distinct.tolist()]
         if None in found:
@@ -171,11 +183,14 @@ class Labels:
             return self.names.index(text)
         if isinstance(answer, bool):
             return int(answer) if len(self.names) == 2 else None
-        if self.names == ["-1", "1"] and isinstance(answer, float) and answer == 0:
-            return -1
+        if self.are_signs and answer == 0:
+            return 0
         # Only where no label is a number can a number safely be taken for a position.
         are_words = all(cell_number(name, ".") is None for name in self.names)
-        return int(answer) if are_words and answer in range(len(self.names)) else None
+        if not (are_words and answer in range(len(self.names))):
+            return None
+        self.require_one_order()
+        return int(answer)
 
 
 def targets(y: Any) -> Floats:
@@ -259,7 +274,13 @@ def _numbers(column: NDArray[Any], name: str, allows_gaps: bool) -> Floats:
 
 def _one_column(array: NDArray[Any]) -> NDArray[Any]:
     if array.ndim not in (1, 2) or (array.ndim == 2 and 1 not in array.shape) or not array.size:
-        raise InputError(f"y must have one value for each point, not the shape {array.shape}")
+        hint = (
+            "; points are rows, so transpose it"
+            if array.ndim == 2 and len(array) < len(array.T)
+            else ""
+        )
+        hint = hint if array.ndim else "; the arguments are the model, X and y, in that order"
+        raise InputError(f"y must have one value for each point, not the shape {array.shape}{hint}")
     return array.ravel()
 
 

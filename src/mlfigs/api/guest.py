@@ -14,6 +14,7 @@ from mlfigs.api.given import Columns, as_array, is_torch
 from mlfigs.arrays import Floats
 from mlfigs.errors import InputError
 from mlfigs.models.classifier import BATCH
+from mlfigs.models.estimators import last_step_of
 from mlfigs.models.guards import global_stream, reason_of
 
 
@@ -63,15 +64,13 @@ class Guest:
                 "the model must be a fitted estimator, a torch module or a function of X, "
                 f"not {getattr(model, '__name__', type(model).__name__)}"
                 + (", which is a class" if isinstance(model, type) else "")
+                + ("; pass its .forward" if hasattr(model, "forward") else "")
             )
 
     @property
     def name(self) -> str:
         """Its class, or that of a pipeline's last step; empty where that would say nothing."""
-        final = self.model
-        while self.is_estimator and isinstance(getattr(final, "steps", None), list):
-            final = final.steps[-1][1]
-        return type(final).__name__ if self.is_estimator else ""
+        return type(last_step_of(self.model)).__name__ if self.is_estimator else ""
 
     @property
     def is_scikit_learns(self) -> bool:
@@ -100,10 +99,12 @@ class Guest:
             answer = self._call(rows, method)
         except Exception as error:  # The caller's code, so its traceback is kept.
             if type(error).__name__ == "NotFittedError":
-                raise InputError(f"{self.name} is not fitted; call its fit(X, y) first") from None
+                raise InputError(
+                    f"{self.name} is not fitted; give it after its fit or partial_fit"
+                ) from None
             raise InputError(
-                f"the model failed on {len(rows):,} points with the columns of X: "
-                + reason_of(error)
+                f"the model must take many points at once, one in each row, and failed on the "
+                f"shape {rows.shape}: {reason_of(error)}"
             ) from error
         if isinstance(answer, tuple | dict) or answer is None:
             raise InputError(
@@ -111,6 +112,7 @@ class Guest:
                 "pass a function of X that returns only the predictions"
             )
         values = as_array(answer, "what the model returns")
+        values = values[0] if values.shape == (1, len(rows)) else values
         if values.ndim not in (1, 2) or len(values) != len(rows):
             hint = "; transpose it" if values.ndim == 2 and values.shape[1] == len(rows) else ""
             raise InputError(

@@ -65,7 +65,7 @@ class Onlooker:
                 f'{guest.name} is a regressor; use mlfigs.fit, or Recorder(X, y, task="regression")'
             )
         values = guest(self._inputs)
-        self.readings.narrow(values)
+        self.readings.narrow(values, self._given.dataset.labels)
         return values
 
     def _frame(self, guest: Guest, values: NDArray[Any], reading: Reading) -> tuple[Frame, Verdict]:
@@ -101,7 +101,9 @@ class Onlooker:
                 return self._probabilities(guest, inputs)
             return softmax(logits(guest(inputs), reading))
 
-        has_probabilities = reading != "labels" or hasattr(guest.model, "predict_proba")
+        has_probabilities = self.readings.has_probabilities(reading) or (
+            reading == "labels" and hasattr(guest.model, "predict_proba")
+        )
         return Asked.of(
             lambda inputs: self.readings.answers(guest(inputs), reading),
             probabilities if has_probabilities else None,
@@ -123,4 +125,6 @@ class Onlooker:
     def _order(self, guest: Guest) -> Ints:
         """For each of the model's classes, the dataset's."""
         labels = self._given.labels
+        if not hasattr(guest.model, "classes_"):
+            labels.require_one_order()
         return labels.indices(np.asarray(getattr(guest.model, "classes_", labels.values)))

@@ -16,6 +16,12 @@ from mlfigs.settings.style import Playback, Style
 
 Checked = TypeVar("Checked", bound=Section)
 _SINGULARS = {"language": "languages", "theme": "themes"}
+_INSTEAD = {
+    "ax": "call .on(ax) on the result",
+    "dpi": "set width, in pixels",
+    "figsize": "set width and height, in pixels",
+    "random_state": "use seed",
+}
 _SECTIONS = ("style", "animation", "data")
 
 
@@ -49,7 +55,8 @@ class Options:
         named = {_SINGULARS.get(key, key): value for key, value in keywords.items()}
         known = {*_SINGULARS, *Style.model_fields, *Playback.model_fields} - {"formats"}
         if unknown := named.keys() - known:
-            raise InputError(f"unknown keyword; {suggestion(min(unknown), known)}", min(unknown))
+            hint = _INSTEAD.get(min(unknown)) or suggestion(min(unknown), sorted(known))
+            raise InputError(f"unknown keyword; {hint}", min(unknown))
         style = checked(Style, {key: named[key] for key in named.keys() & Style.model_fields})
         playback = checked(Playback, {key: named[key] for key in named.keys() - Style.model_fields})
         for one, many in _SINGULARS.items():

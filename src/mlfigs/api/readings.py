@@ -11,6 +11,7 @@ from mlfigs.errors import InputError, suggestion
 from mlfigs.models.progression import winners
 
 Reading = Literal["labels", "probabilities", "logits"]
+_OR_LABELS = "for other scores, return labels, as in `scores > 0.5`"
 _SLACK = 1e-3  # In a sum of probabilities, for half precision
 
 
@@ -23,17 +24,33 @@ class Readings:
         self._labels, self.is_given = labels, given is not None
         self.possible: list[Reading] = [given] if given else list(get_args(Reading))
         self._low, self._high, self._is_single = np.inf, -np.inf, True
+        self._suits_a_half = False
 
-    def narrow(self, values: NDArray[Any]) -> None:
+    def narrow(self, values: NDArray[Any], truth: Ints) -> None:
+        """The last of the values are for points of these classes."""
         fitting = self._fitting(values)
+        if "labels" not in fitting:
+            self._labels.require_one_order()
         if not (possible := [reading for reading in self.possible if reading in fitting]):
-            source = "outputs= says" if self.is_given else "earlier it returned"
+            source = "as outputs= says" if self.is_given else "as it did earlier"
             raise InputError(
-                f"the model returns {' or '.join(fitting)}, but {source} {self.possible[0]}"
+                f"the model does not return {self.possible[0]}, {source}; {_OR_LABELS}"
             )
         self.possible, self._is_single = possible, values.ndim == 1
         if values.dtype.kind == "f":
             self._low, self._high = min(self._low, values.min()), max(self._high, values.max())
+            # As least squares on 0 and 1 would: logits that small seldom stay so far off centre.
+            own = values[-len(truth) :]
+            self._suits_a_half = bool(
+                values.ndim == 1
+                and np.abs(own - 0.5).max() < 1.5
+                and np.mean((own > 0.5) == truth) > np.mean((own > 0) == truth) + 0.15
+            )
+
+    def has_probabilities(self, reading: Reading) -> bool:
+        """Scores for labels of ±1 are mostly margins, which say nothing of chances."""
+        is_margin = reading == "logits" and self._labels.are_signs and not self.is_given
+        return reading != "labels" and not is_margin
 
     def decided(self) -> Reading:
         likeliest = self.possible[0]
@@ -41,14 +58,14 @@ class Readings:
             return likeliest
         if self._is_single:  # Believed only if it tells the classes apart somewhere
             middle = 0.5 if likeliest == "probabilities" else 0.0
-            is_clear = self._low < middle < self._high
+            is_clear = self._low < middle < self._high and not (middle == 0 and self._suits_a_half)
         else:
             is_clear = len(self.possible) == 1
         if not is_clear:
             raise InputError(
                 f"the model returns values from {self._low:.3g} to {self._high:.3g}, which could "
                 'be read in more than one way; say which with outputs="labels", '
-                '"probabilities" or "logits"'
+                f'"probabilities" or "logits", or {_OR_LABELS}'
             )
         return likeliest
 

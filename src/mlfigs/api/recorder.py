@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from mlfigs import limits
 from mlfigs.api.drawing import FILMS, STILLS, Drawing, format_of, written
@@ -12,8 +12,8 @@ from mlfigs.api.guest import undisturbed
 from mlfigs.api.journal import Journal
 from mlfigs.api.options import Options, as_keywords, checked
 from mlfigs.api.readings import Reading
-from mlfigs.api.tasks import Classifying
-from mlfigs.errors import InputError
+from mlfigs.api.tasks import Classifying, Regressing
+from mlfigs.errors import InputError, suggestion
 from mlfigs.settings.fields import Number, Section
 
 
@@ -25,8 +25,9 @@ class Recorder:
     """Keeps what a model predicts at the steps of your loop, but never the model.
 
     With `steps`, the number of `add`s to come, the model is asked only for frames that will be
-    shown. `panels` are among "boundary", "loss" (your curves) and "accuracy". `test`, `outputs`
-    and `plane` are as for `boundary`. Other keywords are the config's style and animation keys.
+    shown. `panels` are among "boundary", "loss" (your curves) and "accuracy", or for
+    regression "fit", "loss", "error" and "residuals". `test`, `outputs` and `plane` are as for
+    `boundary`. Other keywords are the config's style and animation keys.
     """
 
     @as_keywords()
@@ -35,6 +36,7 @@ class Recorder:
         X: Any,
         y: Any,
         *,
+        task: Literal["classification", "regression"] = "classification",
         steps: int | None = None,
         test: Pair | None = None,
         outputs: Reading | None = None,
@@ -43,7 +45,15 @@ class Recorder:
         **style: Any,
     ) -> None:
         self._options = options = Options.of(style)
-        self._task = Classifying(X, y, test, outputs, plane, panels, options)
+        self._task: Any
+        if task == "classification":
+            self._task = Classifying(X, y, test, outputs, plane, panels, options)
+        elif task != "regression":
+            raise InputError(suggestion(str(task), ["classification", "regression"]), "task")
+        elif outputs or plane:
+            raise InputError("is for classification", "outputs" if outputs else "plane")
+        else:
+            self._task = Regressing(X, y, test, panels, options)
         length = checked(_Length, {"steps": steps}).steps
         self._journal = Journal[Any](length, options.playback.frames)
 

@@ -9,10 +9,15 @@ from mlfigs.api.guest import Guest, undisturbed
 from mlfigs.api.onlooker import Onlooker
 from mlfigs.api.options import Options, as_keywords
 from mlfigs.api.readings import Reading
+from mlfigs.api.tasks import Regressing
 from mlfigs.kinds.classification.pictures import stills_of
 from mlfigs.kinds.classification.pictures.run import Run
 from mlfigs.kinds.classification.plan import detail_for
 from mlfigs.kinds.classification.window import window_for
+from mlfigs.kinds.regression import pictures as regression
+from mlfigs.kinds.regression.estimators import Regressor
+from mlfigs.kinds.regression.fits import Fits
+from mlfigs.kinds.regression.pictures.run import run_of
 from mlfigs.models.progression import Steps
 from mlfigs.models.traced import Traced
 
@@ -42,3 +47,22 @@ def boundary(
         snapshot = Onlooker(given, window, detail_for(options.style), outputs).snapshot(guest)
     run = Run("", given.dataset, Traced([snapshot], Steps("members", [1]), window), guest.name)
     return Drawing(stills_of([run])["decision"], options)
+
+
+@as_keywords()
+def fit(model: Any, X: Any, y: Any, *, test: Pair | None = None, **style: Any) -> Drawing:
+    """A fitted regressor's curve through the points, as in a config's fit.png.
+
+    With several columns, it shows predicted against actual. Arguments are as for `boundary`.
+    """
+    options = Options.of(style)
+    task = Regressing(X, y, test, None, options)
+    guest = Guest(model, task.columns)
+    with undisturbed():
+        found = task.take(model)
+        if guest.is_scikit_learns:
+            found = Regressor(model, task.columns.presented).with_insights(
+                found, task.data, task.places
+            )
+    run = run_of("", task.data, Steps("members", [1]), [Fits(task.places, [found])], guest.name)
+    return Drawing(regression.stills_of([run])["fit"], options)

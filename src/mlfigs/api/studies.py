@@ -82,7 +82,7 @@ def decompose(
     except InputError as error:
         raise InputError(error.message, list(guests)[int(error.key[0])]) from None
     study = summarise(test, training[None], (fits[at] for at in range(len(specs))), [])
-    numbers = {"": {"terms": study.terms, "rows_left_out": 0}}
+    numbers = {"": study.numbers | {"rows_left_out": 0}}
     stills = stills_of(study, list(guests), None)
     pictures = {name: Drawing(picture, options) for name, picture in stills.items()}
     pictures["resampling"] = Drawing(film_of(study, list(guests)), options, moves=True)

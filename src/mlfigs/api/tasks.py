@@ -3,18 +3,28 @@
 from collections.abc import Sequence
 from typing import Any
 
-from mlfigs.api.given import Labelled, Pair
+import numpy as np
+
+from mlfigs.api.given import Columns, Labelled, Pair, joined, parts_of, target_name, targets
 from mlfigs.api.guest import Guest
 from mlfigs.api.journal import Journal
 from mlfigs.api.onlooker import Onlooker
 from mlfigs.api.options import Options
 from mlfigs.api.readings import Reading
+from mlfigs.arrays import Floats
 from mlfigs.errors import InputError, suggestion
 from mlfigs.kinds.classification.pictures import film_of, stills_of
 from mlfigs.kinds.classification.pictures.run import recorded_run
 from mlfigs.kinds.classification.plan import detail_for
 from mlfigs.kinds.classification.settings import RECORDED_PANELS
 from mlfigs.kinds.classification.window import window_for
+from mlfigs.kinds.regression import pictures as regression
+from mlfigs.kinds.regression import recording as replay_file
+from mlfigs.kinds.regression.fits import Fit, Fits, curve_places, observed
+from mlfigs.kinds.regression.measurements import Measurements
+from mlfigs.kinds.regression.pictures.run import replayed
+from mlfigs.kinds.regression.recording import Replay
+from mlfigs.kinds.regression.settings import RECORDED_PANELS as REGRESSION_PANELS
 from mlfigs.models import recording_file
 from mlfigs.models.progression import Verdict
 from mlfigs.models.recording import Frame, Recording
@@ -57,9 +67,50 @@ class Classifying:
     def _recording(self, journal: Journal[Frames]) -> Recording:
         reading = self._onlooker.readings.decided()
         frames = [own[reading] for own in journal.kept.values()]
+        are_margins = reading == "logits" and not self._onlooker.readings.has_probabilities(reading)
+        verdict = self._verdicts[reading]
         return Recording(
-            self._window, list(journal.kept), frames, self._verdicts[reading], journal.curves()
+            self._window, list(journal.kept), frames, verdict, journal.curves(), are_margins
         )
+
+
+class Regressing:
+    film, still = "fit.gif", "fit"
+
+    def __init__(
+        self, X: Any, y: Any, test: Pair | None, panels: Sequence[str] | None, options: Options
+    ) -> None:
+        self._panels = _chosen(panels, REGRESSION_PANELS)
+        self.columns, parts = Columns(X), parts_of(X, y, test)
+        found = joined(self.columns, parts, [targets(own) for _, own in parts])
+        self.data = Measurements(*found, self.columns.features, target_name(y))
+        self.places = curve_places(self.data, options.look.xlim)
+
+    def take(self, model: Any) -> Fit:
+        guest = Guest(model, self.columns)
+        if guest.role == "classifier":
+            raise InputError(
+                f"{guest.name} is a classifier; use mlfigs.boundary, or leave out task="
+            )
+
+        def predict(inputs: Floats) -> Floats:
+            values = guest(inputs)
+            if values.ndim != 1 or values.dtype.kind not in "fiu":
+                raise InputError("the model must return one number for each point")
+            return np.clip(values.astype(np.float64), -1e100, 1e100)
+
+        return observed(predict, self.data, self.places, ~self.data.held_out)
+
+    def pictures(self, journal: Journal[Fit]) -> tuple[dict[str, Picture], Picture]:
+        runs = [replayed("", self.data, self._replay(journal))]
+        return regression.stills_of(runs), regression.film_of(runs, self._panels)
+
+    def file(self, journal: Journal[Fit]) -> bytes:
+        return replay_file.encoded(self.data, self._replay(journal))
+
+    def _replay(self, journal: Journal[Fit]) -> Replay:
+        fits = Fits(self.places, list(journal.kept.values()))
+        return Replay(list(journal.kept), fits, journal.curves())
 
 
 def _chosen(panels: Sequence[str] | None, known: Sequence[str]) -> list[str]:

@@ -43,6 +43,11 @@ class Dataset:
         return bool(self.points.shape[1] == 1)
 
     @property
+    def varying(self) -> list[int]:
+        """The features that are not constant, as a column of ones for the bias is."""
+        return np.flatnonzero(np.ptp(self.points, axis=0)).tolist()
+
+    @property
     def on_axes(self) -> list[Feature]:
         """The features that lie along the plane's axes, if any do."""
         return [self.features[at] for at in self.slice.chosen] if self.slice else self.features

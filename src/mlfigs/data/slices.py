@@ -12,18 +12,24 @@ from mlfigs.inputs.table import position
 
 
 def sliced(dataset: Dataset, names: Sequence[str] | None) -> Dataset:
-    """On the two features named, or else on the principal components."""
+    """On the two features that are named or that vary, or else on the principal components."""
     if dataset.points.shape[1] <= 2:
         return dataset
-    return replace(dataset, slice=_of_features(dataset, names) if names else _principal(dataset))
+    chosen = _positions(dataset, names) if names else dataset.varying
+    return replace(
+        dataset, slice=_of_features(dataset, chosen) if len(chosen) == 2 else _principal(dataset)
+    )
 
 
-def _of_features(dataset: Dataset, names: Sequence[str]) -> Slice:
+def _positions(dataset: Dataset, names: Sequence[str]) -> list[int]:
     known = [feature.name.removesuffix(" (cm)") for feature in dataset.features]
     try:
-        chosen = [position("the data", known, name.removesuffix(" (cm)")) for name in names]
+        return [position("the data", known, name.removesuffix(" (cm)")) for name in names]
     except InputError as error:
         raise InputError(error.message, "plane") from None
+
+
+def _of_features(dataset: Dataset, chosen: list[int]) -> Slice:
     typical = [
         np.bincount(values.astype(int)).argmax() if feature.categories else np.median(values)
         for feature, values in zip(dataset.features, dataset.points.T, strict=True)

@@ -89,6 +89,15 @@ class Palette:
         return distances.argmin(axis=1).astype(np.uint8)
 
 
+def solid_colours(pixels: Bytes, most: int = 16) -> list[str]:
+    """Among (n, 4) pixels, those of markers and letters, not of their edges."""
+    seen, counts = np.unique(_packed(pixels[pixels[:, 3] == 255]), return_counts=True)
+    common = np.argsort(-counts, kind="stable")[
+        : min(int((counts > 20 + counts.sum() / 100).sum()), most)
+    ]
+    return [f"#{bytes(colour).hex()}" for colour in _unpacked(seen[common]).tolist()]
+
+
 def _spread_out(exact: NDArray[Any], candidates: NDArray[Any]) -> NDArray[np.int64]:
     """The exact colours, then again and again the candidate that is worst served."""
     channels = np.ascontiguousarray(candidates.T, dtype=np.int32)

@@ -8,7 +8,7 @@ from matplotlib.artist import Artist
 from matplotlib.backends.backend_agg import RendererAgg
 
 from mlfigs.arrays import Bytes, Ints
-from mlfigs.film.palette import EDGE_SHADES, Palette
+from mlfigs.film.palette import EDGE_SHADES, Palette, solid_colours
 from mlfigs.scene.panels import FOREGROUND
 from mlfigs.scene.sheet import Sheet
 
@@ -35,14 +35,14 @@ class Stage:
         for artist in foreground:
             artist.set_visible(False)
         backdrop = sheet.pixels()
-        self.palette = Palette([sheet.theme.ink, *inks], [sheet.theme.paper, *grounds], backdrop)
-        self.backdrop = self.palette.indices(backdrop)
-
         for artist in foreground:
             artist.set_visible(True)
         self._scratch = self.new_renderer()
         pixels = self.drawn(foreground).reshape(-1, 4)
         covered = np.flatnonzero(pixels[:, 3])
+        inks = list(dict.fromkeys([sheet.theme.ink, *inks, *solid_colours(pixels[covered])]))
+        self.palette = Palette(inks, [sheet.theme.paper, *grounds], backdrop)
+        self.backdrop = self.palette.indices(backdrop)
         self._front, self._opacity = np.zeros((2, len(pixels)), dtype=np.uint8)
         self._front[covered], self._opacity[covered] = self.palette.split(pixels[covered])
 

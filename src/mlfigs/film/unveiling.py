@@ -70,7 +70,7 @@ class Unveiling:
             ((rows + box.top) * sheet.width + columns + box.left)[order],
             (shades[rows, columns][order] * (OPAQUE // EDGE_SHADES)).astype(np.uint8),
             stage.palette.index(trace.style["color"]),
-            ends,
+            np.floor(ends + 0.5),  # Where Agg puts a marker
         )
 
     def _first_visits(self, ends: Floats, kept: Ints, reach: int) -> Ints:

@@ -39,7 +39,7 @@ def observations(
     if has_labels:
         kinds[target] = "label"
     elif kinds[target] != "number":
-        message = f"{target} holds no numbers; to predict labels, set `loss: zero_one`"
+        message = f"{target} holds no numbers; labels are for classification, or `loss: zero_one`"
         raise InputError(message, "target")
     numeric = [name for name in kinds if kinds[name] == "number"]
     found = columns.numbers(table, numeric, decimal)

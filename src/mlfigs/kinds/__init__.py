@@ -1,4 +1,4 @@
-"""The kinds of figure. Each is a folder with these modules, loaded only when they are needed:
+"""The kinds of figure. Each is a folder of these modules, loaded only when they are needed:
 
 settings   `FIGURE`, its section of the config, and `HEADINGS` for the reference
 plan       `plan`, which asks for its jobs
@@ -33,6 +33,7 @@ class Kind:
 # By their section of the config. A kind may build on figures of those before it.
 KINDS = {
     "classification": Kind("classification"),
+    "regression": Kind("regression"),
     "comparisons": Kind("comparison"),
     "bias_variance": Kind("bias_variance"),
 }

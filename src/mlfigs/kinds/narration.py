@@ -13,7 +13,7 @@ Grid = list[list[str]]  # A table whose first row is its header
 @dataclass(frozen=True)
 class Description:
     caption: str
-    alts: dict[str, str]  # By picture, in the order that an article would show them
+    alts: dict[str, str]  # By picture, in an article's order; an animation's name ends in .gif
     tables: list[Grid]
     notes: list[str] = field(default_factory=list)  # Under the tables
     rows_left_out: int = 0

@@ -47,6 +47,14 @@ class Planning(Protocol):
         """Of these settings or jobs, our code and the numerical libraries."""
         ...
 
-    def on_behalf_of(self, section: str, name: str) -> AbstractContextManager[Any]:
+    def kind_of(self, name: str) -> str:
+        """Another figure's section."""
+        ...
+
+    def on_behalf_of(self, name: str) -> AbstractContextManager[Any]:
         """Another figure's settings. Jobs asked for meanwhile are that figure's own."""
+        ...
+
+    def with_steps_of(self, kind: str) -> AbstractContextManager[None]:
+        """Jobs asked for meanwhile call that kind's functions."""
         ...

@@ -1,7 +1,6 @@
 """A fitted scikit-learn classifier, asked in the dataset's own inputs and classes."""
 
 from collections.abc import Callable
-from copy import copy
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -11,7 +10,12 @@ from numpy.typing import NDArray
 
 from mlfigs.arrays import Floats, Ints, Mask
 from mlfigs.data.dataset import Dataset
-from mlfigs.models.estimators import build, is_of_trees, unseeded
+from mlfigs.models.estimators import (
+    is_of_trees,
+    last_step_of,
+    unfitted,
+    with_first_members,
+)
 from mlfigs.models.guards import global_stream, origin_of, sorted_labels, tree_factors
 from mlfigs.settings.estimators import Spec
 
@@ -31,10 +35,7 @@ class Classifier:
     @property
     def final(self) -> Any:
         """The step of any Pipeline that predicts."""
-        final = self.estimator
-        while hasattr(final, "steps"):
-            final = final.steps[-1][1]
-        return final
+        return last_step_of(self.estimator)
 
     @property
     def is_striped(self) -> bool:
@@ -74,7 +75,7 @@ class Classifier:
 
     def first(self, members: int) -> "Classifier":
         """An ensemble as it was with so many members."""
-        return replace(self, estimator=_with_first_members(self.estimator, members))
+        return replace(self, estimator=with_first_members(self.estimator, members))
 
     def _ask(self, method: str, inputs: Floats) -> NDArray[Any]:
         rows = self.prepared(inputs)
@@ -139,40 +140,15 @@ class Asked(Classifier):
         return self.chances(inputs)
 
 
-def unfitted(spec: Spec, dataset: Dataset, seed: int) -> Any:
-    """With the figure's seed for each random_state, and its parameters checked."""
-    estimator = build(spec, sorted_labels(dataset.classes))
-    estimator.set_params(**dict.fromkeys(unseeded(estimator), seed))
-    for part in [estimator, *estimator.get_params().values()]:
-        if hasattr(part, "_parameter_constraints"):
-            part._validate_params()
-        if getattr(part, "outlier_label", "") is None:  # Or a place with no neighbours would raise.
-            part.set_params(outlier_label=-1)
-    return estimator
-
-
 def fitted_classifier(spec: Spec, dataset: Dataset, seed: int) -> Classifier:
     points, labels = dataset.part(held_out=False)
     inputs, ranked = dataset.inputs(points), sorted_labels(dataset.classes)
     origins = np.array([origin_of(row) for row in inputs])
     factors = tree_factors(inputs.T) if is_of_trees(spec) else 1.0
     ranks = np.array([ranked.index(label) for label in dataset.classes])
-    estimator = unfitted(spec, dataset, seed)
+    estimator = unfitted(spec, seed, ranked)
     with global_stream(RandomState(seed).get_state()):
         estimator.fit((inputs.T - origins) * factors, ranks[labels])
     return Classifier(
         estimator, np.argsort(ranks)[estimator.classes_], len(ranks), origins, factors
     )
-
-
-def _with_first_members(estimator: Any, members: int) -> Any:
-    part = copy(estimator)
-    if hasattr(part, "steps"):
-        *before, (name, last) = part.steps
-        part.steps = [*before, (name, _with_first_members(last, members))]
-        return part
-    part.n_estimators = members
-    for name in ("estimators_", "estimators_features_", "estimator_weights_"):
-        if hasattr(part, name):
-            setattr(part, name, getattr(part, name)[:members])
-    return part

@@ -43,13 +43,7 @@ def descend(
     snapshots, fits = np.empty((steps, len(network.is_weight))), np.empty((steps, 3))
     test_fits = np.empty((steps if len(test_labels) else 0, 2))
     for iteration, (parameters, fit) in zip(range(steps), path, strict=False):
-        if not np.abs(parameters).max() + fit.loss < _OVERFLOW:
-            raise InputError(
-                f"the parameters overflowed at iteration {iteration}; lower the rate, "
-                "or leave it out to have one chosen",
-                "train",
-                "learning_rate",
-            )
+        refuse_overflow(parameters, fit.loss, iteration)
         snapshots[iteration] = parameters
         fits[iteration] = fit.cross_entropy, fit.penalty, fit.accuracy
         if len(test_labels):
@@ -64,6 +58,16 @@ def descend(
     return Trajectory(network, model.bias, l1, l2, snapshots, *fits.T, *test_fits.T)
 
 
+def refuse_overflow(parameters: Floats, loss: float, iteration: int) -> None:
+    if not np.abs(parameters).max() + loss < _OVERFLOW:
+        raise InputError(
+            f"the parameters overflowed at iteration {iteration}; lower the rate, "
+            "or leave it out to have one chosen",
+            "train",
+            "learning_rate",
+        )
+
+
 def _path(
     network: Network,
     inputs: Floats,
@@ -76,7 +80,7 @@ def _path(
     """The units that descent works in, and its states in those units."""
     count, is_auto = len(labels), train.learning_rate == "auto"
     batch_size = min(train.batch_size or count, count)
-    batches = _batches(count, batch_size, RandomState([seed, 2])) if batch_size < count else None
+    batches = batches_of(count, batch_size, RandomState([seed, 2])) if batch_size < count else None
     # The other rules act on each weight by itself, so their features must not be mixed.
     is_whitened = is_auto and train.optimizer == "sgd" and not (train.l1 or network.is_perceptron)
     units = Units.standard(inputs, model.bias) if is_auto else given
@@ -88,7 +92,7 @@ def _path(
     penalties = train.l1 * stretch, train.l2 * stretch**2
     objective = Objective(network, inputs, labels, *penalties, network.is_weight | model.bias)
 
-    start = _random_start(network, model.bias, RandomState([seed, 1]))
+    start = random_start(network, model.bias, RandomState([seed, 1]))
     first = network.layers(start)[0]
     if model.init:
         first[:] = units.from_data(np.array([[*model.init.W, model.init.b]]))
@@ -129,7 +133,7 @@ def _calmed(draws: Floats, basis: Basis, inputs: Floats, is_linear: bool) -> Flo
     return draws
 
 
-def _random_start(network: Network, bias: bool, stream: RandomState) -> Floats:
+def random_start(network: Network, bias: bool, stream: RandomState) -> Floats:
     parameters = rounded(stream.randn(len(network.is_weight))) * (network.is_weight | bias)
     for layer in network.layers(parameters)[1:]:
         layer /= math.sqrt(layer.shape[1])
@@ -141,7 +145,7 @@ def _as_columns(dataset: Dataset, held_out: bool) -> tuple[Floats, Ints]:
     return np.ascontiguousarray(dataset.inputs(points)), labels
 
 
-def _batches(count: int, size: int, stream: RandomState) -> Iterator[Ints]:
+def batches_of(count: int, size: int, stream: RandomState) -> Iterator[Ints]:
     while True:
         order = stream.permutation(count)
         yield from (order[start : start + size] for start in range(0, count, size))

@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Sequence
+from copy import copy
 from importlib import import_module
 from inspect import signature
 from typing import Any
@@ -97,6 +98,38 @@ def unseeded(estimator: Any) -> list[str]:
         for name, value in estimator.get_params().items()
         if name.split("__")[-1] == "random_state" and value is None
     ]
+
+
+def unfitted(spec: Spec, seed: int, classes: Sequence[str] = ()) -> Any:
+    """With the figure's seed for each random_state, and its parameters checked."""
+    estimator = build(spec, classes)
+    estimator.set_params(**dict.fromkeys(unseeded(estimator), seed))
+    for part in [estimator, *estimator.get_params().values()]:
+        if hasattr(part, "_parameter_constraints"):
+            part._validate_params()
+        if getattr(part, "outlier_label", "") is None:  # Or a place with no neighbours would raise.
+            part.set_params(outlier_label=-1)
+    return estimator
+
+
+def with_first_members(estimator: Any, members: int) -> Any:
+    part = copy(estimator)
+    if hasattr(part, "steps"):
+        *before, (name, last) = part.steps
+        part.steps = [*before, (name, with_first_members(last, members))]
+        return part
+    part.n_estimators = members
+    for name in ("estimators_", "estimators_features_", "estimator_weights_"):
+        if hasattr(part, name):
+            setattr(part, name, getattr(part, name)[:members])
+    return part
+
+
+def last_step_of(estimator: Any) -> Any:
+    """The step of any Pipeline that predicts."""
+    while isinstance(getattr(estimator, "steps", None), list):
+        estimator = estimator.steps[-1][1]
+    return estimator
 
 
 def seed_all(estimator: Any, seed: tuple[int, int]) -> None:

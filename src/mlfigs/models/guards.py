@@ -9,8 +9,24 @@ from typing import Any
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
+from mlfigs import limits
 from mlfigs.arrays import Floats
+from mlfigs.errors import InputError
 from mlfigs.inputs.numbers import cell_number
+
+SCALE_IT = "put StandardScaler before it in a Pipeline, or lower its learning rate"
+# A fit whose training error is this many times that of predicting 0 has diverged.
+_DIVERGED = 100
+
+
+def refuse_divergence(name: str, predictions: Floats, train_error: float, targets: Floats) -> None:
+    """Wild predictions may be honest overfitting, but not on the fit's own training points."""
+    if not (np.abs(predictions) < float(limits.MAGNITUDE) ** 4).all():
+        raise InputError(f"{name} diverged: some predictions are not finite; {SCALE_IT}")
+    if name != "DummyRegressor" and 0 < _DIVERGED * np.mean(targets**2) < train_error:
+        raise InputError(
+            f"{name} diverged: its error on its own training set is {train_error:.2g}; {SCALE_IT}"
+        )
 
 
 @contextmanager

@@ -34,10 +34,8 @@ def survey(dataset: Dataset, trajectories: Sequence[Trajectory]) -> Landscape:
     inputs = dataset.inputs(points)
     free = len(inputs) + first.bias
     _check(trajectories, free)
-    units, standard = Units.as_given(inputs), Units.standard(inputs, first.bias)
-    reach = np.maximum(standard.scale, np.abs(standard.centre) / _MOST_UNEVEN).max()
-    uneven = max(reach / standard.scale.min(), reach / 3, 1 / reach) > _MOST_UNEVEN
-    units = standard if uneven else units
+    uneven = is_uneven(inputs, first.bias)
+    units = Units.standard(inputs, first.bias) if uneven else Units.as_given(inputs)
     paths = [units.from_data(trajectory.parameters) for trajectory in trajectories]
 
     names = []
@@ -48,11 +46,7 @@ def survey(dataset: Dataset, trajectories: Sequence[Trajectory]) -> Landscape:
         origin = paths[int(np.argmin([one.loss[-1] for one in trajectories]))][-1]
         directions, share = principal_plane(np.vstack(paths) - origin)
     paths = [rounded((path - origin) @ directions.T) for path in paths]
-    low, high = np.vstack(paths).min(axis=0), np.vstack(paths).max(axis=0)
-    longest = (high - low).max()
-    margin = np.maximum(0.25 * (high - low), 0.06 * longest if longest > 1e-9 else 1.0)
-    margin = np.maximum(margin, 1e-6 * np.abs([low, high]).max())
-    x, y = np.linspace(low - margin, high + margin, _GRID).T
+    x, y = grid_around(np.vstack(paths))
 
     # Signed so that a point's loss is log(1 + exp(parameters · signed)).
     signed = np.vstack([units.of(inputs), np.ones(len(points))]) * (1 - 2 * labels)
@@ -64,7 +58,22 @@ def survey(dataset: Dataset, trajectories: Sequence[Trajectory]) -> Landscape:
         for start in range(0, len(points), 1024):
             margins = line @ signed[:, start : start + 1024]
             row += (np.maximum(margins, 0) + np.log1p(np.exp(-np.abs(margins)))).sum(axis=1)
-    return Landscape(x, y, rounded(loss), paths, share, names, bool(uneven))
+    return Landscape(x, y, rounded(loss), paths, share, names, uneven)
+
+
+def is_uneven(inputs: Floats, bias: bool) -> bool:
+    standard = Units.standard(inputs, bias)
+    reach = np.maximum(standard.scale, np.abs(standard.centre) / _MOST_UNEVEN).max()
+    return bool(max(reach / standard.scale.min(), reach / 3, 1 / reach) > _MOST_UNEVEN)
+
+
+def grid_around(places: Floats) -> Floats:
+    """The x and the y of a grid with a margin around (n, 2) places."""
+    low, high = places.min(axis=0), places.max(axis=0)
+    longest = (high - low).max()
+    margin = np.maximum(0.25 * (high - low), 0.06 * longest if longest > 1e-9 else 1.0)
+    margin = np.maximum(margin, 1e-6 * np.abs([low, high]).max())
+    return np.linspace(low - margin, high + margin, _GRID).T
 
 
 def _check(trajectories: Sequence[Trajectory], free: int) -> None:

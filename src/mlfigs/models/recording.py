@@ -36,13 +36,14 @@ class Recording:
     frames: list[Frame]
     verdict: Verdict
     logged: dict[str, Floats]  # At every iteration: NaN if not given, infinite if no number
+    are_margins: bool = False  # Whether the scores are no log-probabilities
 
     def progression(self, dataset: Dataset) -> "Sampled | Traced":
         steps = Steps("iteration", range(self.iterations[-1] + 1), self.iterations)
         grids = [frame.scores for frame in self.frames if frame.scores is not None]
         if len(grids) == len(self.frames):
             curves = steps.at_every_step([frame.accuracies for frame in self.frames])
-            return Sampled(grids, steps, self.window, curves, self.verdict)
+            return Sampled(grids, steps, self.window, curves, self.verdict, not self.are_margins)
         *earlier, last = (frame.snapshot or self._traced(frame, dataset) for frame in self.frames)
         return Traced([*earlier, replace(last, verdict=self.verdict)], steps, self.window)
 
@@ -53,7 +54,7 @@ class Recording:
 
         asked = Asked.of(
             lambda inputs: winners(scores(inputs)).astype(np.intp),
-            lambda inputs: softmax(scores(inputs)),
+            None if self.are_margins else lambda inputs: softmax(scores(inputs)),
             len(dataset.classes),
         )
         places = dataset.places[:, : 1 if dataset.is_line else 2]
@@ -65,7 +66,7 @@ class Recording:
 class Sampled:
     """Grids of scores as a `Smooth` progression."""
 
-    is_pinned, has_probabilities = False, True
+    is_pinned = False
 
     def __init__(
         self,
@@ -74,8 +75,9 @@ class Sampled:
         window: Window,
         curves: dict[str, Floats],
         verdict: Verdict,
+        has_probabilities: bool,
     ) -> None:
-        self._grids, self._verdict = grids, verdict
+        self._grids, self._verdict, self.has_probabilities = grids, verdict, has_probabilities
         self.steps, self.window, self.curves = steps, window, curves
         self._between: _Bilinear | None = None
 

@@ -37,6 +37,7 @@ class _Header(Header):
     classes: Annotated[list[Words], Field(min_length=2, max_length=limits.CLASSES)]
     slice: _Slice | None
     frames: list[_Frame]
+    are_margins: bool = False
 
 
 def encoded(dataset: Dataset, recording: Recording) -> bytes:
@@ -72,6 +73,7 @@ def encoded(dataset: Dataset, recording: Recording) -> bytes:
         "classes": dataset.classes,
         "slice": plane and {"chosen": plane.chosen, "share": min(plane.share, 1.0)},
         "frames": frames,
+        "are_margins": recording.are_margins,
     }
     return packed(_Header.model_validate(header), recording.logged, arrays)
 
@@ -88,7 +90,9 @@ def decoded(content: bytes) -> tuple[Dataset, Recording]:
         )
         frames = [_frame(archive, dataset, at, one) for at, one in enumerate(header.frames)]
         logged = archive.logged(header)
-        return dataset, Recording(header.window, header.iterations, frames, verdict, logged)
+        return dataset, Recording(
+            header.window, header.iterations, frames, verdict, logged, header.are_margins
+        )
 
 
 def _dataset(archive: Archive, header: _Header) -> Dataset:

@@ -6,10 +6,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from mlfigs.locales import phrases
-from mlfigs.look import variant_suffix
 from mlfigs.publishing.pages import render_page
 from mlfigs.publishing.prose import Prose
-from mlfigs.publishing.snippet import FORMATS
+from mlfigs.publishing.snippet import files_of
 
 NAME = "index.html"
 FRAMES_SUFFIX = ".frames.js"
@@ -26,11 +25,8 @@ class Card:
     def pictures(self, language: str, theme: str) -> list[dict[str, Any]]:
         found = []
         for picture, alt in self.prose[language].alts.items():
-            stem = picture + variant_suffix(language, theme)
-            if files := [
-                f"{stem}.{format_}" for format_ in FORMATS if f"{stem}.{format_}" in self.sizes
-            ]:
-                frames = stem + FRAMES_SUFFIX
+            if files := files_of(picture, self.sizes, language, theme):
+                frames = files[0].rpartition(".")[0] + FRAMES_SUFFIX if ".gif" in picture else ""
                 found.append(
                     {"alt": alt, "files": files, "frames": frames if frames in self.sizes else None}
                 )

@@ -10,8 +10,16 @@ from mlfigs.publishing.prose import Prose
 from mlfigs.words import split_maths
 
 # Best first: what the most platforms show in place.
-FORMATS = ("png", "gif", "webp", "svg", "mp4", "pdf")
+_STILLS, _FILMS = ("png", "svg", "pdf"), ("gif", "webp", "mp4")
 _ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
+
+
+def files_of(picture: str, files: Collection[str], language: str, theme: str) -> list[str]:
+    name, is_film, _ = picture.partition(".gif")
+    names = (
+        f"{name}{variant_suffix(language, theme)}.{one}" for one in (_FILMS if is_film else _STILLS)
+    )
+    return [name for name in names if name in files]
 
 
 def snippet(
@@ -20,10 +28,9 @@ def snippet(
     folder = quote(f"{url_prefix.rstrip('/')}/" if url_prefix else "", safe="/:%@") + quote(name)
     blocks = []
     for picture, alt in prose.alts.items():
-        stem = picture + variant_suffix(language, theme)
-        if format_ := next((one for one in FORMATS if f"{stem}.{one}" in files), None):
-            mark = "" if format_ in ("mp4", "pdf") else "!"
-            blocks.append(f"{mark}[{_escaped(alt, keep_maths=False)}]({folder}/{stem}.{format_})")
+        if own := files_of(picture, files, language, theme):
+            mark = "" if own[0].endswith(("mp4", "pdf")) else "!"
+            blocks.append(f"{mark}[{_escaped(alt, keep_maths=False)}]({folder}/{own[0]})")
     # A caption that starts like a list item or a rule must stay a paragraph.
     blocks.append(re.sub(r"^(\d*)([-+=.)])", r"\1\\\2", _escaped(prose.caption)))
     return "\n\n".join([*blocks, *map(_table, prose.tables), *map(_escaped, prose.notes)]) + "\n"

@@ -26,9 +26,11 @@ def draw_on(targets: Sequence[Any], picture: Picture, look: Look, type_: Typeset
     sheet = Sheet(1, 1, 1.0, page.theme, type_)  # Marks take only their theme and type from it.
     for axes, panel in zip(targets, page.panels, strict=True):
         _frame(axes, panel)
-        known = len(axes.texts)
+        known, theirs = len(axes.texts), set(axes.get_children())
         for mark in panel.marks:
             mark.draw(sheet, axes, last if panel.step is None else panel.step)
+        for artist in set(axes.get_children()) - theirs:
+            artist.set_zorder(artist.get_zorder() / 10)  # Under whatever the caller adds
         for text in axes.texts[known:]:
             text.set(fontfamily=rcParams["font.family"], fontsize="small")
     if look.title and len(targets) == 1:

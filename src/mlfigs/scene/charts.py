@@ -11,6 +11,7 @@ from mlfigs.look import Look
 from mlfigs.scene.axis import Axis, fitted, magnitudes
 from mlfigs.scene.curves import Curves, Trace
 from mlfigs.scene.flow import Item
+from mlfigs.scene.marks import Mark
 from mlfigs.scene.panels import Panel
 from mlfigs.scene.theme import CURVE_WIDTH
 
@@ -22,9 +23,10 @@ class Chart:
     traces: Sequence[Trace]
     key: list[Item] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    ground: Sequence[Mark] = ()  # Under the curves
 
     def panel(self) -> Panel:
-        return Panel(self.x, self.y, [Curves(self.traces)])
+        return Panel(self.x, self.y, [*self.ground, Curves(self.traces)])
 
     def legend(self) -> list[Item]:
         return self.key

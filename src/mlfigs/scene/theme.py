@@ -50,7 +50,7 @@ class Theme:
 
 def _terms(bias: str, variance: str, third: str, error: str, residual: str) -> dict[str, str]:
     """Noise and net variance never appear together."""
-    colours = {"error": error, "variance": variance, "residual": residual}
+    colours = {"error": error, "variance": variance, "residual": residual, "train_error": residual}
     return colours | {"bias2": bias, "bias": bias, "noise": third, "net_variance": third}
 
 

@@ -12,8 +12,12 @@ from mlfigs.settings.datasets import Point
 from mlfigs.settings.fields import Coordinate, Flag, Keyword, Number, Section, Spread
 
 Iteration = Annotated[int, Number(0, limits.ITERATIONS, whole=True)]
-
-
+Hidden = Annotated[
+    list[Annotated[int, Number(1, 256, whole=True)]],
+    Field(min_length=1, max_length=6),
+    BeforeValidator(lambda units: units if isinstance(units, list) else [units]),
+]
+ActivationName = Annotated[Literal["sigmoid", "tanh", "relu", "leaky_relu", "identity"], Keyword]
 ONE_UNIT = ("logistic", "perceptron")
 
 
@@ -40,18 +44,9 @@ class Model(Section):
     """`false` keeps every bias at 0."""
     init: Start | None = None
     """For `logistic` and `perceptron`. Left out, the start is drawn from the seed."""
-    hidden: (
-        Annotated[
-            list[Annotated[int, Number(1, 256, whole=True)]],
-            Field(min_length=1, max_length=6),
-            BeforeValidator(lambda units: units if isinstance(units, list) else [units]),
-        ]
-        | None
-    ) = None
+    hidden: Hidden | None = None
     """For `mlp`: the units in each hidden layer. Left out, one layer of 16."""
-    activation: (
-        Annotated[Literal["sigmoid", "tanh", "relu", "leaky_relu", "identity"], Keyword] | None
-    ) = None
+    activation: ActivationName | None = None
     """For `mlp`. Left out, `tanh`."""
 
     def kind_for(self, classes: int) -> str:
@@ -78,7 +73,7 @@ class Training(Section):
     learning_rate: Annotated[
         float | Literal["auto"], Number(0, math.inf, above=True, words=("auto",))
     ] = "auto"
-    """A number multiplies the summed gradient as given. `auto` suits any units and size."""
+    """On the summed gradient, or in regression the mean one. `auto` suits any units and size."""
     iterations: Iteration = 500
     """The number of updates."""
     momentum: Annotated[float, Number(0, 0.999)] | None = None
@@ -114,6 +109,10 @@ def check_feasible(
                 raise InputError("the perceptron rule has no such setting", "train", key)
     if model.init and inputs != 2:
         raise InputError(f"W is a pair, but these features make {inputs} inputs", "model", "init")
-    parameters = sum((ins + 1) * outs for ins, outs in pairwise(model.layer_sizes(classes, inputs)))
+    check_work(model.layer_sizes(classes, inputs), train, points)
+
+
+def check_work(sizes: list[int], train: Training, points: int) -> None:
+    parameters = sum((ins + 1) * outs for ins, outs in pairwise(sizes))
     limits.enforce("SNAPSHOT_VALUES", train.iterations * parameters, "train", "iterations")
     limits.enforce("TRAINING_WORK", train.iterations * parameters * points, "train", "iterations")

@@ -145,10 +145,20 @@ def role_of(spec: Spec) -> tuple[str, str]:
     return name, entry["role"] if entry else "other"
 
 
+def twin_of(name: str) -> str | None:
+    """The classifier that goes with a regressor, or the other way round."""
+    pairs = [("Regressor", "Classifier"), ("SVR", "SVC")]
+    twins = (name.replace(*way) for pair in pairs for way in (pair, pair[::-1]))
+    return next((twin for twin in twins if twin != name and twin in catalogue.known()), None)
+
+
 def ensemble_members(spec: Spec) -> int:
     """The size of a model that can be shown growing; 0 for any other."""
     final = final_step(spec)[1]
-    size = final.get("n_estimators", _USUAL_SIZES.get(final["class"].removesuffix("Classifier")))
+    size = final.get(
+        "n_estimators",
+        _USUAL_SIZES.get(final["class"].removesuffix("Classifier").removesuffix("Regressor")),
+    )
     return size if final["class"].startswith(tuple(_USUAL_SIZES)) and type(size) is int else 0
 
 

@@ -214,7 +214,8 @@ def kind_defaults_to(default: str) -> BeforeValidator:
         if data is not None and not isinstance(data, dict):
             return data
         data = data or {}
-        return data | {"kind": keyword(data.get("kind", "csv" if "path" in data else default))}
+        implied = "csv" if "path" in data else "polynomial" if "coefficients" in data else default
+        return data | {"kind": keyword(data.get("kind", implied))}
 
     return BeforeValidator(with_kind)
 

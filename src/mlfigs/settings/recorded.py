@@ -2,7 +2,6 @@
 
 from typing import Annotated, Any, Literal
 
-from mlfigs.errors import InputError
 from mlfigs.settings.fields import Keyword, Name, Section, keyword
 
 
@@ -19,9 +18,3 @@ def is_recorded(model: Any) -> bool:
     return isinstance(model, dict) and (
         "path" in model or keyword(model.get("kind")) == "recording"
     )
-
-
-def refuse_beside_recording(figure: Section, *keys: str) -> None:
-    for key in keys:
-        if key in figure.model_fields_set:
-            raise InputError("a recording holds its own data and steps; delete this", key)

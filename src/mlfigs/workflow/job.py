@@ -21,7 +21,7 @@ _SECONDS_BETWEEN_REPORTS = 5
 def run_job(
     plan: Plan, store: Store, job: Job, threads: int = 1, fitting: Fitting = lambda key: None
 ) -> None:
-    step = getattr(KINDS[job.figure[0]].module(job.module), job.step)
+    step = getattr(KINDS[job.kind].module(job.module), job.step)
     hints = get_type_hints(step, include_extras=True)
     offered = {"threads": threads, "fitting": fitting, "progress": _reporter(job)}
     with errors_located(plan, job), store.writing(job.key) as folder:

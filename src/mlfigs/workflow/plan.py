@@ -14,7 +14,8 @@ from mlfigs.errors import InputError, Key, located
 class Job:
     step: str
     digest: str
-    module: str  # Of its kind, which has the step's function
+    kind: str
+    module: str  # Of that kind, which has the step's function
     settings: dict[str, Any]
     inputs: dict[str, list[str]]  # Keys of other jobs, by the part they play
     sources: dict[str, dict[str, str]]  # The user's files that it reads: path and sha256

@@ -32,7 +32,9 @@ class Planner:
         self._folder = folder
         self._hashes: dict[str, str] = {}
         self._figures = figures = config.figures
+        self._kinds = {name: section for section, name, _ in config.by_section()}
         for section, name, written in config.by_section():
+            self._kind = section
             figure = written.resolved(figures)
             self._place, self._sources = [section, name], dict[str, str]()
             self.style, self._playback = figure.full_style(config.style, figures), figure.animation
@@ -79,9 +81,20 @@ class Planner:
         tables = sorted(self._sources.items())
         return digest(_plain(parts), tables, versions(NUMERIC))
 
+    def kind_of(self, name: str) -> str:
+        return self._kinds[name]
+
     @contextmanager
-    def on_behalf_of(self, section: str, name: str) -> Iterator[Any]:
-        own_place, self._place = self._place, [section, name]
+    def with_steps_of(self, kind: str) -> Iterator[None]:
+        own, self._kind = self._kind, kind
+        try:
+            yield
+        finally:
+            self._kind = own
+
+    @contextmanager
+    def on_behalf_of(self, name: str) -> Iterator[Any]:
+        own_place, self._place = self._place, [self.kind_of(name), name]
         try:
             yield self._figures[name].resolved(self._figures)
         finally:
@@ -112,8 +125,8 @@ class Planner:
         **hints: Any,
     ) -> str:
         lists = {role: [keys] if isinstance(keys, str) else keys for role, keys in inputs.items()}
-        parts = module, _plain(settings), lists, sources
-        own = digest(self._place[0], rule, *parts, versions(libraries))
+        parts = self._kind, module, _plain(settings), lists, sources
+        own = digest(rule, *parts, versions(libraries))
         job = Job(rule, own, *parts, self._place, **hints)
         self.jobs.setdefault(job.key, job)
         limits.enforce("JOBS", len(self.jobs))

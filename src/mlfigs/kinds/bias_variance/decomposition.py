@@ -4,10 +4,10 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from mlfigs.arrays import Floats
+from mlfigs.arrays import Floats, reported
 from mlfigs.inputs.features import Feature
 from mlfigs.kinds.bias_variance.records import Decomposition, Fits, TestSet, TrainingSets
-from mlfigs.kinds.bias_variance.terms import decompose, running_moments
+from mlfigs.kinds.bias_variance.terms import decompose, paired_difference, running_moments
 
 _SHOWN_POINTS = {"feature": 1000, "target": 150, "difficulty": 1000}
 _SHOWN_TRAINING_POINTS = 200
@@ -37,11 +37,12 @@ def summarise(
         bins = [np.flatnonzero(x == category) for category in np.unique(x).repeat(2)]
         term_x = (np.unique(x)[:, None] + [-0.5, 0.5]).ravel()
 
-    terms, fits, curves, running = [], [], [], []
+    terms, fits, curves, running, errors = [], [], [], [], []
     for model in models:
         predictions = model.predictions[:, :count]
-        entry, at_points = decompose(predictions, test)
-        terms.append(entry | _counts(model))
+        entry, at_points, weighted = decompose(predictions, test)
+        errors.append(weighted)
+        terms.append(entry | _of_fits(model, test))
         curves.append([[values[rows].mean() for rows in bins] for values in at_points.values()])
         running.append(_running(predictions, test))
         if view == "difficulty":
@@ -50,7 +51,7 @@ def summarise(
             fits.append(predictions[:, chosen] != test.truth[chosen])
         else:
             fits.append(model.predictions[:, shown])
-    terms += [decompose(one.predictions[:, :count], test)[0] | _counts(one) for one in sweep]
+    terms += [decompose(one.predictions[:, :count], test)[0] | _of_fits(one, test) for one in sweep]
 
     size = training.rows.shape[1]
     rows = training.rows[:, _spread(size, _SHOWN_TRAINING_POINTS if view == "feature" else 0)]
@@ -62,6 +63,7 @@ def summarise(
         is_real=is_real,
         columns=test.columns,
         terms=terms,
+        differences=[[paired_difference(one, other) for other in errors] for one in errors],
         x=np.linspace(0, 100, len(shown)) if view == "difficulty" else drawn_x,
         truth=drawn_truth,
         span=[float(values.min()), float(values.max())],
@@ -76,10 +78,14 @@ def summarise(
     )
 
 
-def _counts(fits: Fits) -> dict[str, int]:
-    return {"unconverged": fits.unconverged} | (
-        {"one_class": fits.one_class} if fits.one_class else {}
-    )
+def _of_fits(fits: Fits, test: TestSet) -> dict[str, float]:
+    error = fits.train_errors.mean()
+    is_rounding = not test.classes and error < 1e-24 * np.mean(test.truth**2)
+    found = {
+        "train_error": 0.0 if is_rounding else reported(error),
+        "unconverged": fits.unconverged,
+    }
+    return found | ({"one_class": fits.one_class} if fits.one_class else {})
 
 
 def _running(predictions: Floats, test: TestSet) -> Floats:

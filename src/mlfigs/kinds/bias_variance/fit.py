@@ -5,21 +5,17 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mlfigs import limits
 from mlfigs.arrays import Floats
 from mlfigs.errors import InputError
 from mlfigs.models.estimators import build, ensemble_size, is_averaging, is_of_trees, seed_all
-from mlfigs.models.guards import quietly, reason_of, tree_factors
+from mlfigs.models.guards import SCALE_IT, quietly, reason_of, refuse_divergence, tree_factors
 from mlfigs.settings.estimators import Spec, final_step
-
-_SCALER = "put StandardScaler before it in a Pipeline, or lower its learning rate"
-# A fit whose training error is this many times that of predicting 0 has diverged.
-_DIVERGED = 100
 
 
 class Outcome(NamedTuple):
     predictions: Floats  # (specs, points)
-    unconverged: list[bool]  # For each spec
+    train_errors: Floats  # For each spec
+    unconverged: list[bool]
     one_class: bool = False  # Whether the training set's only class stands in for a fit
 
 
@@ -36,26 +32,34 @@ def fit_family(
     if is_of_trees(family[-1]):
         factors = tree_factors(features)
         features, queries = features * factors, queries * factors
+    asked = np.vstack([queries, features])
     try:
         estimator = build(family[-1], classes)
         if seed is not None:
             seed_all(estimator, seed)
         with quietly() as is_unconverged:
             found, unconverged = [], []
-            for stage in _predictions(estimator, family, (features, targets), queries, seed):
+            for stage in _predictions(estimator, family, (features, targets), asked, seed):
                 found.append(stage)
                 unconverged.append(is_unconverged())
-            predictions = np.array(found, dtype=np.float64).reshape(len(family), len(queries))
-            if not classes and name != "DummyRegressor":
-                _refuse_divergence(name, estimator, (features, targets), predictions)
+            predictions = np.array(found, dtype=np.float64).reshape(len(family), len(asked))
+            own = predictions[:, len(queries) :]
+            errors = (own != targets if classes else (own - targets) ** 2).mean(axis=1)
+            if not classes:
+                refuse_divergence(name, predictions, errors[-1], targets)
     except InputError:
         raise
     except Exception as error:  # Estimators raise all kinds, for unsuitable parameters or data.
         if classes and (targets == targets[0]).all():
             shape = len(family), len(queries)
-            return Outcome(np.full(shape, targets[0]), [False] * len(family), one_class=True)
+            return Outcome(
+                np.full(shape, targets[0]),
+                np.zeros(len(family)),
+                [False] * len(family),
+                one_class=True,
+            )
         raise InputError(_failure(name, error, targets, classes)) from None
-    return Outcome(predictions, unconverged)
+    return Outcome(predictions[:, : len(queries)], errors, unconverged)
 
 
 def _predictions(
@@ -89,26 +93,10 @@ def _predictions(
         yield from (wanted.get(size, latest) for size in sizes)
 
 
-def _refuse_divergence(
-    name: str, estimator: Any, training: tuple[Floats, Floats], predictions: Floats
-) -> None:
-    """Wild predictions may be honest overfitting, but not on the fit's own training points."""
-    features, targets = training
-    if not (np.abs(predictions) < float(limits.MAGNITUDE) ** 4).all():
-        raise InputError(f"{name} diverged: some predictions are not finite; {_SCALER}")
-    bound = _DIVERGED * np.mean(targets**2)
-    if 0 < bound < np.mean(predictions[-1] ** 2):
-        error = np.mean((np.ravel(estimator.predict(features.copy())) - targets) ** 2)
-        if error > bound:
-            raise InputError(
-                f"{name} diverged: its error on its own training set is {error:.2g}; {_SCALER}"
-            )
-
-
 def _failure(name: str, error: Exception, targets: Floats, classes: Sequence[str]) -> str:
     reason = reason_of(error)
     if "non-finite" in reason or "overflow" in reason:
-        return f"{name} diverged: its weights overflowed; {_SCALER}"
+        return f"{name} diverged: its weights overflowed; {SCALE_IT}"
     if classes and (sizes := np.bincount(targets.astype(int), minlength=len(classes))).min() < 5:
         reason += (
             f" (training sets are bootstrap samples, and this one drew {sizes.min()} rows "

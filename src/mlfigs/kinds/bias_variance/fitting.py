@@ -63,6 +63,7 @@ def fit_from_stream(
 def _gathered(outcomes: list[Outcome], member: int, stream: list[object]) -> Fits:
     return Fits(
         np.array([outcome.predictions[member] for outcome in outcomes]),
+        np.array([outcome.train_errors[member] for outcome in outcomes]),
         unconverged=sum(outcome.unconverged[member] for outcome in outcomes),
         one_class=sum(outcome.one_class for outcome in outcomes),
         stream=stream,

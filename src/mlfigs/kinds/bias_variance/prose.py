@@ -11,6 +11,11 @@ from mlfigs.words import literal, number, sweep_value
 def metrics(settings: Stored, found: dict[str, Stored]) -> Stored:
     models, terms = settings["models"], found[""]["terms"]
     numbers: Stored = {"models": dict(zip(models, terms, strict=False))}
+    if len(models) > 1:
+        numbers["differences"] = {
+            name: {other: gap for other, gap in zip(models, gaps, strict=True) if other != name}
+            for name, gaps in zip(models, found[""]["differences"], strict=True)
+        }
     if settings["sweep"]:
         swept = zip(settings["sweep"]["values"], terms[len(models) :], strict=True)
         numbers["sweep"] = [{"value": value} | entry for value, entry in swept]
@@ -24,7 +29,7 @@ def describe(look: Look, settings: Stored, metrics: Stored) -> Description:
         "models": look.say("comma").join(name for name, _ in models),
         "errors": each(look, errors),
     }
-    pictures = ["resampling", "decomposition", "terms"]
+    pictures = ["resampling.gif", "decomposition", "terms"]
     tables = [_terms_table(look, look.say("model"), models)]
     if "sweep" in metrics:
         swept = [(literal(sweep_value(entry["value"])), entry) for entry in metrics["sweep"]]
@@ -34,8 +39,11 @@ def describe(look: Look, settings: Stored, metrics: Stored) -> Description:
         tables.append(_terms_table(look, look.parameter(param, capital=True), swept))
     has_residual = any(look.say("residual") in table[0] for table in tables)
     return Description(
-        caption=look.say("caption_bias_variance", **values),
-        alts={picture: look.say(f"alt_{picture}", **values) for picture in pictures},
+        caption=look.say("caption_bias_variance", **values) + _lead(look, metrics),
+        alts={
+            picture: look.say(f"alt_{picture.removesuffix('.gif')}", **values)
+            for picture in pictures
+        },
         tables=tables,
         notes=look.say_those({"residual_note": has_residual}, repeats=settings["data"]["n_repeat"]),
         rows_left_out=metrics.get("rows_left_out", 0),
@@ -72,11 +80,27 @@ def summary(settings: Stored, metrics: Stored) -> Iterator[str]:
             )
 
 
+def _lead(look: Look, metrics: Stored) -> str:
+    """By how much the best model beats the next."""
+    if "differences" not in metrics:
+        return ""
+    models = metrics["models"]
+    best, next_best, *_ = sorted(models, key=lambda name: models[name]["error"])
+    gap = metrics["differences"][next_best][best]
+    entry = {"error": gap["error"], "standard_error": {"error": gap["standard_error"]}}
+    phrase = "beats" if gap["error"] > 2 * gap["standard_error"] else "ties"
+    text = TermFormat(list(models.values())).with_error(entry, "error")
+    return look.say("space") + look.say(
+        phrase, best=look.name(best), other=look.name(next_best), gap=text
+    )
+
+
 def _terms_table(look: Look, heading: str, rows: list[tuple[str, Stored]]) -> Grid:
     entries = [entry for _, entry in rows]
     numbers, terms = TermFormat(entries), shown_terms(entries[0])
     if any(abs(entry["residual"]) > 0.02 * entry["error"] for entry in entries):
         terms.append("residual")  # Or a row would visibly fail to add up.
+    terms += ["train_error"] if "train_error" in entries[0] else []
     is_real = entries[0]["noise"] is None
     return [
         [heading, *(look.say(term_word(term, is_real)) for term in ["error", *terms])],

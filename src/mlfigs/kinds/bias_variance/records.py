@@ -48,6 +48,7 @@ class TrainingSets:
 @dataclass(frozen=True)
 class Fits:
     predictions: Floats  # (repeats, queries)
+    train_errors: Floats  # (repeats,)
     unconverged: int
     one_class: int  # Training sets of one class that the model refused
     stream: list[Any]  # With the shared stream, the state that these fits left
@@ -61,6 +62,7 @@ class Decomposition:
     is_real: bool
     columns: list[Feature]  # The features and then the target
     terms: list[dict[str, Any]]  # For each model, then each sweep value, as in metrics.json
+    differences: list[list[dict[str, float]]]  # Each model's error less each other's
     x: Floats  # (points,)
     truth: Floats  # (points,)
     span: list[float]  # The lowest and highest of the data's true values and targets
@@ -74,3 +76,7 @@ class Decomposition:
     @property
     def repeats(self) -> int:
         return int(self.fits.shape[1])
+
+    @property
+    def numbers(self) -> dict[str, Any]:
+        return {"terms": self.terms, "differences": self.differences}

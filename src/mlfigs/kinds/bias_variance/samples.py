@@ -1,6 +1,6 @@
 """Many training sets and one test set: drawn from a known curve, or resampled from a table."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -10,6 +10,7 @@ from numpy.random import RandomState
 from mlfigs import limits
 from mlfigs.arrays import Floats, Ints
 from mlfigs.data import copies
+from mlfigs.data.functions import on_grid, true_values, uniform_x
 from mlfigs.data.sources import from_file
 from mlfigs.errors import InputError
 from mlfigs.inputs.bundled import bundled_table
@@ -18,12 +19,6 @@ from mlfigs.inputs.observations import Observations, observations
 from mlfigs.kinds.bias_variance.records import TestSet, TrainingSets
 from mlfigs.kinds.bias_variance.settings import Resampled, ResampledBundle, ResampledCsv, Truth
 from mlfigs.models.guards import origin_of, sorted_labels
-
-TRUTHS: dict[str, Callable[[Floats], Floats]] = {
-    "two_bumps": lambda x: np.exp(-(x**2)) + 1.5 * np.exp(-((x - 2) ** 2)),
-    "sine": np.sin,
-    "step": lambda x: (x >= 0).astype(np.float64),
-}
 
 # The test set, and training sets by their size in a sweep; None is the configured size.
 Samples = tuple[TestSet, dict[int | None, TrainingSets]]
@@ -36,17 +31,19 @@ def generate(data: Truth, seed: int, sizes: Sequence[int] = ()) -> Samples:
     """The order of draws is the published one: training sets, test points, their noise."""
     stream = RandomState(seed)
     pool = _draw_training_sets(data, data.n_train, stream)
-    x = _draw_x(data.n_test, stream)
-    truth = _true_values(data, x)
+    x = uniform_x(data, data.n_test, stream)
+    truth = true_values(data, x, data.noise)
     targets = truth + stream.normal(0.0, data.noise, (data.n_repeat, data.n_test))
     training: dict[int | None, TrainingSets] = {None: TrainingSets(*pool, saved_state(stream))}
     for size in sizes:
         training[size] = TrainingSets(
             *_draw_training_sets(data, size, RandomState([seed, size])), []
         )
-    curve_x = np.linspace(-5, 5, _CURVE_POINTS if data.n_test < _CURVE_POINTS else 0)
-    curve = np.column_stack([curve_x, _true_values(data, curve_x)])
-    return TestSet(x[:, None], truth, _on_grid(targets, data), [], [], np.zeros(2), curve), training
+    curve_x = np.linspace(*data.x_range, _CURVE_POINTS if data.n_test < _CURVE_POINTS else 0)
+    curve = np.column_stack([curve_x, true_values(data, curve_x, data.noise)])
+    return TestSet(
+        x[:, None], truth, on_grid(targets, data, data.noise), [], [], np.zeros(2), curve
+    ), training
 
 
 def read(
@@ -143,23 +140,10 @@ def saved_state(stream: Any) -> list[Any]:
     return [name, keys.tolist(), *rest]
 
 
-def _draw_x(count: int, stream: RandomState) -> Floats:
-    return np.sort(stream.rand(count) * 10 - 5)
-
-
-def _true_values(data: Truth, x: Floats) -> Floats:
-    return _on_grid(TRUTHS[data.kind](x), data)
-
-
-def _on_grid(values: Floats, data: Truth) -> Floats:
-    """Without the last digits, which differ between CPUs and could tip a tree's split."""
-    return np.round(values, 10 - len(str(int(data.noise))))
-
-
 def _draw_training_sets(data: Truth, size: int, stream: RandomState) -> tuple[Floats, Floats, Any]:
     x, y = np.empty((2, data.n_repeat, size))
     for repeat in range(data.n_repeat):
-        x[repeat] = _draw_x(size, stream)
-        y[repeat] = _true_values(data, x[repeat]) + stream.normal(0.0, data.noise, size)
+        x[repeat] = uniform_x(data, size, stream)
+        y[repeat] = true_values(data, x[repeat], data.noise) + stream.normal(0.0, data.noise, size)
     rows = np.arange(x.size, dtype=np.int32).reshape(x.shape)
-    return x.reshape(-1, 1), _on_grid(y, data).ravel(), rows
+    return x.reshape(-1, 1), on_grid(y, data, data.noise).ravel(), rows

@@ -6,7 +6,6 @@ from pydantic import Field
 
 from mlfigs import limits
 from mlfigs.errors import InputError, suggestion
-from mlfigs.settings import catalogue
 from mlfigs.settings.estimators import (
     Estimator,
     Spec,
@@ -15,6 +14,7 @@ from mlfigs.settings.estimators import (
     members,
     role_of,
     settable,
+    twin_of,
 )
 from mlfigs.settings.fields import (
     DataSection,
@@ -27,19 +27,18 @@ from mlfigs.settings.fields import (
     kind_defaults_to,
 )
 from mlfigs.settings.figure import Figure, Figures
+from mlfigs.settings.functions import Function, Size
 from mlfigs.settings.style import Playback, Style, check_names, switchable
 from mlfigs.settings.sweep import ValueSweep
 from mlfigs.settings.tables import CsvFile, Names
 
 MOST_MODELS = 6
 Repeats = Annotated[int, Number(2, limits.REPEATS, whole=True)]
-Size = Annotated[int, Number(2, limits.POINTS, whole=True)]
 
 
-class Truth(DataSection):
-    """A known function of x, uniform on [−5, 5), with Gaussian noise."""
+class Truth(Function):
+    """A known function of x, with Gaussian noise."""
 
-    kind: Literal["two_bumps", "sine", "step"] = "two_bumps"
     n_train: Size = 50
     """Points in each training set."""
     n_test: Size = 1000
@@ -50,6 +49,7 @@ class Truth(DataSection):
     """The standard deviation of the noise."""
 
     def check(self) -> None:
+        super().check()
         limits.enforce("RESAMPLED_VALUES", self.n_repeat * self.n_train, "n_train")
         limits.enforce("RESAMPLED_VALUES", self.n_repeat * self.n_test, "n_test")
 
@@ -203,10 +203,7 @@ class BiasVariance(Figure):
         if role == "other":
             raise InputError(f"{estimator} is not a regressor or a classifier", *key)
         if role == wrong:
-            twin = estimator.replace(
-                wrong.title(), "Regressor" if loss == "zero_one" else "Classifier"
-            )
-            other = twin if twin != estimator and twin in catalogue.known() else "another model"
+            other = twin_of(estimator) or "another model"
             raise InputError(f"{estimator} is a {wrong}; use {other}, or `loss: {loss}`", *key)
 
 

@@ -88,6 +88,7 @@ def decompose(
         stretches = [fits[unit] for unit in units]
         return Fits(
             np.vstack([one.predictions for one in stretches]),
+            np.concatenate([one.train_errors for one in stretches]),
             sum(one.unconverged for one in stretches),
             sum(one.one_class for one in stretches),
             stream=[],
@@ -95,4 +96,4 @@ def decompose(
 
     study = summarise(test_set, training_sets[""], map(joined, models), map(joined, sweep))
     yield Record(study)
-    yield Facts({"terms": study.terms, "rows_left_out": test_set.rows_left_out})
+    yield Facts(study.numbers | {"rows_left_out": test_set.rows_left_out})

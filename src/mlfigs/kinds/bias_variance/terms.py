@@ -42,8 +42,10 @@ def zero_one_terms(weights: Floats, predictions: Floats, truth: Floats) -> dict[
     return {"error": error, "bias": bias, "variance": variance, "net_variance": net_variance}
 
 
-def decompose(predictions: Floats, test: TestSet) -> tuple[dict[str, Any], dict[str, Floats]]:
-    """One model's entry in metrics.json, and its terms at each test point.
+def decompose(
+    predictions: Floats, test: TestSet
+) -> tuple[dict[str, Any], dict[str, Floats], Floats]:
+    """One model's entry in metrics.json, its terms at each test point, and its error by weighting.
 
     Standard errors come from resampling the repeats; the first weighting is the plain one.
     """
@@ -78,7 +80,18 @@ def decompose(predictions: Floats, test: TestSet) -> tuple[dict[str, Any], dict[
     errors = {name: cleaned(values[1:].std(ddof=1)) for name, values in means.items()}
     if "bias2" in errors:
         errors["bias2"] = cleaned(_bias2_error(predictions, test.truth))
-    return entry | {"standard_error": errors | {"noise": errors.get("noise")}}, at_points
+    return (
+        entry | {"standard_error": errors | {"noise": errors.get("noise")}},
+        at_points,
+        means["error"],
+    )
+
+
+def paired_difference(errors: Floats, others: Floats) -> dict[str, float]:
+    """Both are weighted alike, so what the training sets do to both cancels."""
+    gaps, negligible = errors - others, 1e-12 * max(errors[0], others[0])
+    found = {"error": gaps[0], "standard_error": gaps[1:].std(ddof=1)}
+    return {key: reported(gap) if abs(gap) > negligible else 0.0 for key, gap in found.items()}
 
 
 def _bias2_error(predictions: Floats, truth: Floats) -> float:

@@ -1,14 +1,12 @@
 """Fitting a scikit-learn classifier, and keeping what it predicts."""
 
-import warnings
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 
 from mlfigs.data.dataset import Dataset
-from mlfigs.errors import InputError
+from mlfigs.kinds.stepwise.fitting import blamed
 from mlfigs.models.classifier import fitted_classifier
 from mlfigs.models.estimators import estimator_class
-from mlfigs.models.guards import quietly, reason_of
+from mlfigs.models.guards import quietly
 from mlfigs.models.outlines import Window
 from mlfigs.models.traced import Tracing
 from mlfigs.models.tracing import Tracer
@@ -42,15 +40,3 @@ def traced(
             snapshots.append(snapshot)
             starting()
         return Tracing(snapshots, members, window, is_unconverged())
-
-
-@contextmanager
-def blamed(spec: Spec) -> Iterator[None]:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            yield
-    except InputError:
-        raise
-    except Exception as error:  # Estimators raise all kinds, for unsuitable parameters or data.
-        name = final_step(spec)[1]["class"]
-        raise InputError(f"{name} cannot be fitted: {reason_of(error)}") from None

@@ -1,14 +1,20 @@
 """The jobs of a classification figure."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import Any, cast
+from typing import Any
 
-from mlfigs.kinds.classification.requests import Attempt, Casting
-from mlfigs.kinds.classification.settings import Classification, TrainingAnimation
+from mlfigs.kinds.classification.settings import Classification
 from mlfigs.kinds.planning import Inputs, Planned, Planning
+from mlfigs.kinds.stepwise.plan import (
+    PlannedRun,
+    attempts_of,
+    casting_of,
+    gathered,
+    plan_alone,
+    plan_recording,
+)
+from mlfigs.kinds.stepwise.settings import TrainingAnimation
 from mlfigs.settings.descent import Model
-from mlfigs.settings.estimators import Spec, final_step
 from mlfigs.settings.recorded import Recorded
 from mlfigs.settings.style import Style
 from mlfigs.settings.tables import CsvFile
@@ -17,56 +23,37 @@ from mlfigs.settings.tables import CsvFile
 _WIDEST_AT_USUAL_DETAIL = 1100
 
 
-@dataclass(frozen=True)
-class PlannedRun:
-    casting: Casting
-    dataset: str
-    trajectories: list[str]
-    tracings: list[str]
-    recordings: list[str] = field(default_factory=list)
-
-    @property
-    def fits(self) -> list[str]:
-        return self.trajectories or self.tracings or self.recordings
-
-
 def detail_for(style: Style) -> int:
     return 1 if style.width <= _WIDEST_AT_USUAL_DETAIL else 2
 
 
 def plan(figure: Classification, planning: Planning) -> Planned:
-    if not figure.pictures:
-        return Planned([], {})
-    run = plan_run("", figure, planning, has_bands="decision" in figure.pictures)
-    pictures = plan_pictures(
-        [run], figure.pictures, figure.animation, figure.style, planning, figure.filmstrip
-    )
-    numbers = {str(at): key for at, key in enumerate(run.fits)}
-    return Planned([run.dataset, *run.trajectories[-1:], *run.tracings, *pictures], numbers)
+    return plan_alone(figure, planning, plan_run, plan_pictures)
 
 
-def plan_run(name: str, figure: Classification, planning: Planning, has_bands: bool) -> PlannedRun:
+def plan_run(
+    name: str, figure: Classification, pictures: Sequence[str], planning: Planning
+) -> PlannedRun:
     if isinstance(figure.model, Recorded):
-        job = planning.job("open_recording", {}, {}, recording=figure.model.path, mem_mb=1500)
-        return PlannedRun(Casting(name, "", "iteration", [], [], True), job, [], [], [job])
+        return plan_recording(name, figure, planning)
     table = figure.data.path if isinstance(figure.data, CsvFile) else None
     data = {"data": figure.data.seeded(figure.seed), "plane": figure.plane}
-    dataset, variants = planning.job("generate_data", {}, data, table), figure.variants()
-    param, values = (figure.sweep.param, figure.sweep.values) if figure.sweep else ("", [])
+    dataset = planning.job("generate_data", {}, data, table)
     if isinstance(figure.model, Model):
-        trajectories = [
+        jobs = [
             planning.job(
                 "train",
                 {"dataset": dataset},
                 {"model": one.model, "training": one.train, "size": one.size, "seed": figure.seed},
                 mem_mb=1500,
             )
-            for one in variants
+            for one in figure.variants()
         ]
-        casting = Casting(name, "", param or "iteration", values, [])
-        return PlannedRun(casting, dataset, trajectories, [])
+        return PlannedRun(
+            casting_of(name, figure), {"datasets": [dataset], "trajectories": jobs}, jobs
+        )
 
-    style = planning.style
+    style, has_bands = planning.style, "decision" in pictures
     shared = {
         "seed": figure.seed,
         "members": figure.members,
@@ -74,20 +61,14 @@ def plan_run(name: str, figure: Classification, planning: Planning, has_bands: b
         "ylim": style.ylim,
         "detail": detail_for(style),
     }
-    attempts = []
-    for one in variants:
-        basis = dataset, shared, one.model, one.size
-        as_last = planning.fingerprint(*basis, has_bands)
-        own = as_last if one is variants[-1] else planning.fingerprint(*basis)
-        attempts.append(Attempt(own, as_last, cast(Spec, one.model), one.size))
-    origins = {attempt.id: one.key for attempt, one in zip(attempts, variants, strict=True)}
+    attempts, origins = attempts_of(figure, planning, [dataset, shared], more_if_last=has_bands)
     settings = shared | {"attempts": attempts, "has_bands": has_bands}
     job = planning.job(
         "fit_classifier", {"dataset": dataset}, settings, mem_mb=2000, origins=origins
     )
-    subject = final_step(figure.model)[1]["class"]
-    casting = Casting(name, subject, param or "members", values, [one.id for one in attempts])
-    return PlannedRun(casting, dataset, [], [job])
+    return PlannedRun(
+        casting_of(name, figure, attempts), {"datasets": [dataset], "tracings": [job]}, [job]
+    )
 
 
 def plan_pictures(
@@ -100,14 +81,12 @@ def plan_pictures(
     columns: int | None = None,
 ) -> list[str]:
     panels = animation.panels if animation else []
-    inputs = {
-        "datasets": [run.dataset for run in runs],
-        "trajectories": [key for run in runs for key in run.trajectories],
-        "tracings": [key for run in runs for key in run.tracings],
-        "recordings": [key for run in runs for key in run.recordings],
-    }
+    inputs = gathered(runs, "datasets", "trajectories", "tracings", "recordings")
     if "landscape" in [*pictures, *panels]:
-        surveyed: Inputs = {"dataset": runs[0].dataset, "trajectories": inputs["trajectories"]}
+        surveyed: Inputs = {
+            "dataset": inputs["datasets"][0],
+            "trajectories": inputs["trajectories"],
+        }
         inputs["landscape"] = [planning.job("survey_landscape", surveyed, {})]
     shared = {"castings": [run.casting for run in runs], "columns": columns}
     stills = {

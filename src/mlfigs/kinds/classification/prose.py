@@ -5,70 +5,49 @@ from dataclasses import replace
 
 from mlfigs.errors import listed
 from mlfigs.kinds.narration import Description, Stored, each
+from mlfigs.kinds.stepwise.prose import (
+    convergence_notes,
+    is_sheet,
+    logged_cells,
+    metrics_over_steps,
+    runs_table,
+    vector,
+    with_sweep,
+)
 from mlfigs.look import Look
-from mlfigs.words import fixed, literal, number, percent, sweep_value
+from mlfigs.words import fixed, literal, number, percent
 
 # In the order that an article would show them.
 PICTURES = (
     *("dataset", "boundary", "decision", "sweep", "loss", "landscape", "hidden", "filmstrip"),
     *("confusion", "roc", "precision_recall"),
 )
-_ACCURACIES = ("accuracy", "test_accuracy")
-_MOST_COLUMNS = 4
+_SWEPT = {
+    "boundary.gif": "alt_swept_boundary",
+    "sweep": "alt_swept_sweep",
+    "filmstrip": "alt_swept_filmstrip",
+}
 
 
 def metrics(settings: Stored, found: dict[str, Stored]) -> Stored:
-    last = list(found.values())[-1]
-    rows = last.get("steps") or [
-        {k: one[k] for k in _ACCURACIES if k in one} for one in found.values()
-    ]
-    values = settings["sweep"]["values"] if settings["sweep"] else last.get("members")
-    swept = [{"value": value} | row for value, row in zip(values or [], rows, strict=False)]
-    return final_metrics(last) | ({"sweep": swept} if swept else {})
-
-
-def final_metrics(found: Stored) -> Stored:
-    return {key: value for key, value in found.items() if key not in ("steps", "members")}
+    return metrics_over_steps(settings, found, "accuracy")
 
 
 def describe(look: Look, settings: Stored, metrics: Stored) -> Description:
     is_descent = "loss" in metrics and "sweep" not in metrics
-    caption = "caption_classification" if is_descent else "caption_fitted"
-    said = describe_runs(look, {"": metrics}, caption)
+    said = describe_runs(
+        look, {"": metrics}, "caption_classification" if is_descent else "caption_fitted"
+    )
     if "curves" in metrics:
         return replace(said, alts=said.alts | {"loss": look.say("alt_logged")})
-    if "sweep" not in metrics:
-        return said
-    param, rows = settings["sweep"]["param"] if settings["sweep"] else "members", metrics["sweep"]
-    judged = [key for key in _ACCURACIES if key in metrics]
-    best = max(rows, key=lambda row: row[judged[-1]])
-    values = {
-        "param": look.parameter(param),
-        "first": literal(sweep_value(rows[0]["value"])),
-        "last": literal(sweep_value(rows[-1]["value"])),
-        "value": literal(sweep_value(best["value"])),
-        "kind": look.say(judged[-1]),
-        "best": percent(best[judged[-1]]),
-    }
-    table = [
-        [look.parameter(param, capital=True), *map(look.say, judged)],
-        *(
-            [literal(sweep_value(row["value"])), *(percent(row[key]) for key in judged)]
-            for row in rows
-        ),
-    ]
-    alts = {
-        name: look.say(f"alt_swept_{name}", **values) for name in ("boundary", "sweep", "filmstrip")
-    }
-    return replace(
-        said,
-        caption=look.say("caption_swept", **values),
-        alts=said.alts | alts,
-        tables=[table] if settings["sweep"] else said.tables,
-    )
+    if "sweep" in metrics:
+        return with_sweep(said, look, settings, metrics["sweep"], "accuracy", percent, _SWEPT)
+    return said
 
 
-def describe_runs(look: Look, runs: dict[str, Stored], caption: str) -> Description:
+def describe_runs(
+    look: Look, runs: dict[str, Stored], caption: str = "caption_comparisons"
+) -> Description:
     per_point = is_loss_per_point([_sizes(run) for run in runs.values()])
     columns, losses, accuracies = [], {}, {}
     for name, run in runs.items():
@@ -90,22 +69,17 @@ def describe_runs(look: Look, runs: dict[str, Stored], caption: str) -> Descript
         "losses": each(look, losses),
         "auc": fixed(run.get("auc") or 0, 3),
     }
-    labels = dict.fromkeys(label for column in columns for label in column)
-    table = [
-        [look.say("quantity"), *(look.name(name) or look.say("value") for name in runs)],
-        *([label, *(column.get(label, "–") for column in columns)] for label in labels),
-    ]
-    if len(runs) > _MOST_COLUMNS:  # A row for each, with what all of them have.
-        rows = [[look.say("model"), *table[0][1:]], *(row for row in table[1:] if "–" not in row)]
-        table = [list(row) for row in zip(*rows, strict=True)]
+    if is_sheet(runs):
         caption, values["accuracy"] = "caption_sheet", look.say("see_table")
     alts = {name: look.say(f"alt_{name}", **values) for name in PICTURES if name != "sweep"}
     if not values["iterations"]:
         alts["boundary"] = look.say("alt_changing", **values)
     return Description(
         caption=look.say(caption, count=len(runs), **values),
-        alts={name: alts.get(name, "") for name in PICTURES},
-        tables=[table],
+        alts={
+            "boundary.gif" if name == "boundary" else name: alts.get(name, "") for name in PICTURES
+        },
+        tables=[runs_table(look, dict(zip(runs, columns, strict=True)))],
         rows_left_out=max(run.get("rows_left_out", 0) for run in runs.values()),
     )
 
@@ -131,8 +105,7 @@ def summary(settings: Stored, metrics: Stored) -> Iterator[str]:
     if metrics["test_points"]:
         line += f", on test points {percent(metrics['test_accuracy'])}"
     yield line
-    if count := metrics.get("unconverged"):
-        yield f"note: fits that did not converge: {count}; scale the features, or raise max_iter"
+    yield from convergence_notes(metrics)
 
 
 def is_loss_per_point(sizes: Sequence[tuple[int, int]]) -> bool:
@@ -163,21 +136,16 @@ def _column(
     for word, text in losses.items():
         label = look.say(word, loss=look.say("final_loss"))
         cells[look.say("per_point", value=label) if per_point else label] = text
-    for name, value in run.get("curves", {}).items():
-        cells[look.curve(name)] = "–" if value is None else number(value, 4)
+    cells |= logged_cells(look, run)
     cells |= {
         look.say(key): percent(run[key]) for key in ("accuracy", "test_accuracy") if key in run
     }
     if isinstance(run.get("b"), list):
         names = classes if len(set(classes)) == len(classes) else map(literal, run["classes"])
         for name, *weights, b in zip(names, *run["W"], run["b"], strict=True):
-            cells |= {f"W ({name})": _vector(weights), f"b ({name})": number(b, 4)}
+            cells |= {f"W ({name})": vector(weights), f"b ({name})": number(b, 4)}
     elif "b" in run:
-        cells |= {"W": _vector(run["W"]), "b": number(run["b"], 4)}
+        cells |= {"W": vector(run["W"]), "b": number(run["b"], 4)}
     if "inputs" in run:
         cells[look.say("inputs")] = look.say("comma").join(map(literal, run["inputs"]))
     return cells
-
-
-def _vector(weights: list[float]) -> str:
-    return f"({', '.join(number(weight, 4) for weight in weights)})"

@@ -3,23 +3,29 @@
 from collections.abc import Iterator, Mapping
 from functools import partial
 
+import numpy as np
+
 from mlfigs.arrays import reported
+from mlfigs.data.copies import originals
 from mlfigs.data.dataset import Dataset
 from mlfigs.data.labelled import load
 from mlfigs.data.slices import sliced
 from mlfigs.errors import InputError, Key, under
 from mlfigs.kinds.classification.advice import notes
-from mlfigs.kinds.classification.requests import Attempt
 from mlfigs.kinds.classification.tables import (
     descent_metrics,
-    history_csv,
     points_csv,
     shared_metrics,
+    trajectory_csv,
 )
 from mlfigs.kinds.classification.window import window_for
+from mlfigs.kinds.stepwise.fitting import blamed
+from mlfigs.kinds.stepwise.folds import Validation, folds_of, validated
+from mlfigs.kinds.stepwise.requests import Attempt
 from mlfigs.models import recording_file
 from mlfigs.models.archive import last_logged
 from mlfigs.models.descent import descend
+from mlfigs.models.guards import quietly, sorted_labels
 from mlfigs.models.landscape import survey
 from mlfigs.models.progression import Steps
 from mlfigs.models.traced import Tracing
@@ -53,7 +59,7 @@ def train(
     trajectory = descend(dataset, model, training, seed, progress)
     verdict = Descended.by_value([trajectory], Steps("iteration", [0]), dataset).verdict()
     yield Record(trajectory)
-    yield File("history.csv", history_csv(dataset, trajectory))
+    yield File("history.csv", trajectory_csv(dataset, trajectory))
     numbers = descent_metrics(dataset, trajectory) | shared_metrics(dataset, verdict)
     yield Facts(numbers, list(notes(dataset, trajectory, training)))
 
@@ -88,14 +94,14 @@ def fit_classifier(
 ) -> Iterator[Output]:
     """Each attempt is taken from `earlier` if it is there."""
     # Imported here, since descent needs none of it.
-    from mlfigs.kinds.classification.estimators import blamed, traced
-    from mlfigs.models.classifier import unfitted
+    from mlfigs.kinds.classification.estimators import traced
+    from mlfigs.models.estimators import unfitted
 
     new = [one for one in attempts if one.id not in earlier and one.id_as_last not in earlier]
     for attempt in new:  # All are checked before any is fitted.
         with under(*origins[attempt.id]), blamed(attempt.spec):
             dataset.with_training_size(attempt.size)
-            unfitted(attempt.spec, dataset, seed)
+            unfitted(attempt.spec, seed, sorted_labels(dataset.classes))
     window, rows, unconverged = window_for(dataset, xlim, ylim), [], 0
     for attempt in attempts:
         own = dataset.with_training_size(attempt.size)
@@ -125,3 +131,31 @@ def fit_classifier(
     assert verdict
     numbers = rows[-1] | shared_metrics(own, verdict) | {"unconverged": unconverged}
     yield Facts(numbers | {"steps": rows, "members": tracing.members})
+
+
+def cross_validate(
+    dataset: Dataset,
+    attempts: list[Attempt],
+    folds: int,
+    seed: int,
+    earlier: Mapping[str, Validation],
+    origins: dict[str, Key],
+    fitting: Fitting,
+) -> Iterator[Output]:
+    from mlfigs.models.classifier import fitted_classifier
+
+    points, labels = dataset.part(held_out=False)
+    fold_of = folds_of(originals(points, labels), labels, folds, seed)
+
+    def accuracy(attempt: Attempt, fold: int) -> float:
+        own = Dataset(points, labels, fold_of == fold, dataset.classes, dataset.features)
+        own = own.with_training_size(attempt.size)
+        if attempt.training:
+            return descend(own, Model(**attempt.spec), attempt.training, seed).test_accuracy[-1]
+        judged, truth = own.part(held_out=True)
+        with blamed(attempt.spec), quietly():
+            return np.mean(
+                fitted_classifier(attempt.spec, own, seed).predict(own.inputs(judged)) == truth
+            )
+
+    return validated("accuracy", accuracy, attempts, fold_of, earlier, origins, fitting)

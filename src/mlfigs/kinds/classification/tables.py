@@ -1,27 +1,26 @@
 """The text of points.csv and history.csv, and the numbers of metrics.json."""
 
-from collections.abc import Callable, Iterator
-from functools import cache
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
-from mlfigs.arrays import DIGITS, digits_for, reported
+from mlfigs.arrays import digits_for, reported
 from mlfigs.data.dataset import Dataset
 from mlfigs.inputs.features import Feature
-from mlfigs.inputs.numbers import cell_number
+from mlfigs.kinds.stepwise.tables import cell_writer, history_csv, text_cell
 from mlfigs.models.judging import confusion, rankings
 from mlfigs.models.progression import Verdict
 from mlfigs.models.trajectory import Trajectory
 
 
 def points_csv(dataset: Dataset) -> Iterator[str]:
-    cells = [_text_cell(name) for name in dataset.classes]
+    cells = [text_cell(name) for name in dataset.classes]
     splits = [",train", ",test"] if dataset.held_out.any() else [""]
     names = [f"x{at + 1}" for at in range(dataset.points.shape[1])]
     yield ",".join(names) + (",label,split\n" if len(splits) > 1 else ",label\n")
     columns = [
-        map(_cell_writer(feature), (values + 0.0).tolist())
+        map(cell_writer(feature), (values + 0.0).tolist())
         for feature, values in zip(
             dataset.features or map(Feature, names), dataset.points.T, strict=True
         )
@@ -31,7 +30,7 @@ def points_csv(dataset: Dataset) -> Iterator[str]:
         yield f"{','.join(values)},{cells[label]}{splits[held_out]}\n"
 
 
-def history_csv(dataset: Dataset, trajectory: Trajectory) -> Iterator[str]:
+def trajectory_csv(dataset: Dataset, trajectory: Trajectory) -> Iterator[str]:
     columns = {"loss": trajectory.loss, "accuracy": trajectory.accuracy}
     digits = {}
     if trajectory.network.is_linear:
@@ -44,10 +43,7 @@ def history_csv(dataset: Dataset, trajectory: Trajectory) -> Iterator[str]:
         columns |= {"test_loss": trajectory.test_loss, "test_accuracy": trajectory.test_accuracy}
     if trajectory.has_penalty:
         columns["cross_entropy"] = trajectory.cross_entropy
-    yield ",".join(["iteration", *columns]) + "\n"
-    line = "%d" + "".join(f",%.{digits.get(name, DIGITS)}g" for name in columns) + "\n"
-    for iteration, row in enumerate(np.column_stack(list(columns.values())) + 0.0):
-        yield line % (iteration, *row.tolist())
+    return history_csv(columns, digits)
 
 
 def descent_metrics(dataset: Dataset, trajectory: Trajectory) -> dict[str, Any]:
@@ -88,18 +84,3 @@ def shared_metrics(dataset: Dataset, verdict: Verdict) -> dict[str, Any]:
         "confusion": confusion(dataset, verdict).tolist(),
         "auc": reported(np.mean(areas)) if areas else None,
     }
-
-
-def _cell_writer(feature: Feature) -> Callable[[float], str]:
-    return cache(lambda at: _text_cell(feature.text(at))) if feature.categories else feature.text
-
-
-def _text_cell(text: str) -> str:
-    """A CSV cell that no spreadsheet runs as a formula."""
-    if (
-        text.startswith(("=", "+", "-", "@", "＝", "＋", "－", "＠"))
-        and cell_number(text, ".") is None
-    ):
-        text = "'" + text
-    # Semicolons separate cells where commas are decimal marks.
-    return '"' + text.replace('"', '""') + '"' if set(text) & set('",;') else text

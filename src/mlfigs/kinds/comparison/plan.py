@@ -1,20 +1,20 @@
 """The jobs of a comparison. Those of its runs are the runs' own, wherever the settings agree."""
 
-from mlfigs.kinds.classification.plan import plan_pictures, plan_run
+from mlfigs.kinds import KINDS
 from mlfigs.kinds.comparison.settings import Comparison
 from mlfigs.kinds.planning import Planned, Planning
 
 
 def plan(figure: Comparison, planning: Planning) -> Planned:
-    pictures, runs, numbers = figure.pictures or [], [], {}
-    for name in figure.of if pictures else []:
-        with planning.on_behalf_of("classification", name) as settings:
-            run = plan_run(name, settings, planning, has_bands="decision" in pictures)
-        runs.append(run)
-        numbers[name] = run.fits[-1]
-    if not runs:
+    if not (pictures := figure.pictures):
         return Planned([], {})
-    jobs = plan_pictures(
-        runs, pictures, figure.animation, figure.style, planning, columns=figure.columns
-    )
-    return Planned(jobs, numbers)
+    kind, runs = planning.kind_of(figure.of[0]), []
+    plans = KINDS[kind].module("plan")
+    with planning.with_steps_of(kind):
+        for name in figure.of:
+            with planning.on_behalf_of(name) as settings:
+                runs.append(plans.plan_run(name, settings, pictures, planning))
+        jobs = plans.plan_pictures(
+            runs, pictures, figure.animation, figure.style, planning, columns=figure.columns
+        )
+    return Planned(jobs, {run.casting.name: run.fits[-1] for run in runs})

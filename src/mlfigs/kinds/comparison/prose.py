@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 
-from mlfigs.kinds.classification.prose import describe_runs, final_metrics
+from mlfigs.kinds.classification import prose as classification
 from mlfigs.kinds.narration import Description, Stored
+from mlfigs.kinds.regression import prose as regression
+from mlfigs.kinds.stepwise.prose import final_metrics
 from mlfigs.look import Look
 
 
@@ -12,7 +14,8 @@ def metrics(settings: Stored, found: dict[str, Stored]) -> Stored:
 
 
 def describe(look: Look, settings: Stored, metrics: Stored) -> Description:
-    return describe_runs(look, metrics["runs"], "caption_comparisons")
+    kind = regression if "mse" in next(iter(metrics["runs"].values())) else classification
+    return kind.describe_runs(look, metrics["runs"])
 
 
 def summary(settings: Stored, metrics: Stored) -> Iterator[str]:

@@ -6,30 +6,26 @@ from typing import Annotated, Any, Literal, Self, cast
 from pydantic import Field
 
 from mlfigs.errors import InputError, Key, suggestion
-from mlfigs.kinds.classification.settings import (
-    FRAMES_A_SECOND,
-    Animated,
-    Classification,
-    TrainingAnimation,
-)
-from mlfigs.settings.descent import Model
+from mlfigs.kinds.stepwise.prose import is_sheet
+from mlfigs.kinds.stepwise.settings import FRAMES_A_SECOND, Animated, Stepwise, TrainingAnimation
 from mlfigs.settings.fields import Keywords, Name, Number, as_text
 from mlfigs.settings.figure import Figure, Figures
 from mlfigs.settings.style import Style, check_names
 
-_MOST_CURVES = 4
+_KINDS = ("classification", "regression")
 _OF_THE_DATA = {"xlabel", "ylabel", "class_names", "colors", "xlim", "ylim", "font"}
 
 
 class Comparison(Figure):
-    """Classification figures in step, side by side."""
+    """Classification figures, or regression figures, in step, side by side."""
 
     of: Annotated[list[Name], Field(min_length=2, max_length=12)]
     """The names of the figures, row by row."""
     columns: Annotated[int, Number(1, 4, whole=True)] | None = None
     """Of the grid. Left out, as suits their number."""
     pictures: (
-        Annotated[list[Literal["boundary", "decision", "loss", "landscape"]], Keywords] | None
+        Annotated[list[Literal["boundary", "decision", "fit", "loss", "landscape"]], Keywords]
+        | None
     ) = None
     """Left out, the usual set."""
     animation: Animated = Field(default_factory=TrainingAnimation)
@@ -38,10 +34,11 @@ class Comparison(Figure):
     @classmethod
     def dangling(cls, written: Any, names: Mapping[str, list[str]]) -> Iterator[tuple[Key, str]]:
         of = written.get("of") if isinstance(written, dict) else None
+        known = [name for kind in _KINDS for name in names[kind]]
         for at, run in enumerate(of if isinstance(of, list) else []):
-            if as_text(str(run)) not in names["classification"]:
-                hint = suggestion(str(run), names["classification"])
-                yield ("of", at), f"no classification figure has this name; {hint}"
+            if as_text(str(run)) not in known:
+                hint = suggestion(str(run), known)
+                yield ("of", at), f"no classification or regression figure has this name; {hint}"
 
     def full_style(self, defaults: Style, figures: Figures) -> Style:
         """The data is labelled as in the first run."""
@@ -51,22 +48,24 @@ class Comparison(Figure):
         return max(figures[name].step_count(figures) for name in self.of)
 
     def resolved(self, figures: Figures) -> Self:
-        runs = [cast(Classification, figures[name]) for name in self.of]
-        moving = [run for run in runs if run.plays != "still"]
-        charts = [name for name in ("loss", "accuracy") if not _why_not(name, runs)]
+        runs = [cast(Stepwise, figures[name].resolved(figures)) for name in self.of]
+        first, moving = runs[0], [run for run in runs if run.plays != "still"]
+        if len(set(map(type, runs))) > 1:
+            raise InputError("classification and regression cannot be compared", "of")
+        charts = [name for name in ("loss", first.SCORE) if not _why_not(name, runs)]
         animation = self.animation and self.animation.with_defaults(
-            panels=["boundary", *charts[:1]],
+            panels=[first.FILM, *charts[:1]],
             fps=max((FRAMES_A_SECOND[run.plays] for run in moving), default=25.0),
         )
-        usual = ["decision", *(["boundary"] if animation and moving else [])]
+        usual = [first.STILL, *([first.FILM] if animation and moving else [])]
         usual += [name for name in charts if name == "loss"]
         usual += [name for name in (animation.panels if animation else []) if name == "landscape"]
-        pictures: list[str] = usual if self.pictures is None else list(self.pictures)
-        if "boundary" in pictures and not (animation and moving):
+        pictures: list[str] = list(dict.fromkeys(usual) if self.pictures is None else self.pictures)
+        if first.FILM != first.STILL and first.FILM in pictures and not (animation and moving):
             raise InputError(
-                "boundary needs an animation, and a run with steps to play", "pictures"
+                f"{first.FILM} needs an animation, and a run with steps to play", "pictures"
             )
-        animation = animation if "boundary" in pictures else None
+        animation = animation if first.FILM in pictures and moving else None
         asked = [
             (name, ("animation", "panels")) for name in (animation.panels if animation else [])
         ]
@@ -81,40 +80,32 @@ class Comparison(Figure):
         check_names(self.style, self.of)
 
 
-def _why_not(name: str, runs: list[Classification]) -> str | None:
+def _why_not(name: str, runs: list[Stepwise]) -> str | None:
     """For a picture or a panel."""
 
-    def differ(part: Callable[[Classification], object]) -> bool:
-        return any(part(run) != part(runs[0]) for run in runs)
+    def differ(part: Callable[[Stepwise], object]) -> bool:
+        return any(part(run) != part(first) for run in runs)
 
-    if name in ("boundary", "decision"):
+    first = runs[0]
+    if name in (first.FILM, first.STILL):
         return None
-    if name == "hidden":
+    if reason := first.why_no_panel(name):
+        return reason
+    if name in ("hidden", "residuals"):
         return "is a space of each run's own; add the panel to the runs themselves"
-    if len(runs) > _MOST_CURVES:
-        return f"tells at most {_MOST_CURVES} runs apart"
-    if name == "accuracy":
+    if is_sheet(runs):
+        return "tells at most 4 runs apart"
+    if name == first.SCORE:
         is_alike = not differ(
             lambda run: (run.counts_iterations or run.plays, run.sweep, run.members)
         )
         return (
-            None if is_alike and runs[0].plays != "still" else "needs runs that play the same steps"
+            None if is_alike and first.plays != "still" else "needs runs that play the same steps"
         )
-    if any(run.plays != "iterations" for run in runs) or differ(
-        lambda run: run.own_kind == "perceptron"
-    ):
+    if any(run.plays != "iterations" for run in runs) or differ(lambda run: run.loss_name):
         return "needs runs that all descend on the same kind of loss"
-    if name == "landscape" and (
-        any(run.own_kind != "logistic" for run in runs)
-        or differ(lambda run: (run.data.seeded(run.seed), run.train.l1, run.train.l2))
-        or differ(
-            lambda run: (
-                cast(Model, run.model).bias,
-                run.train.standardize and run.train.l1 + run.train.l2,
-            )
-        )
-    ):
-        return "needs logistic runs on one loss: the same data, bias and penalty"
+    if name == "landscape" and (not first.loss_surface or differ(lambda run: run.loss_surface)):
+        return "needs logistic runs or lines on one loss: the same data, bias and penalty"
     return None
 
 

@@ -28,10 +28,11 @@ def sweep(
     param = look.parameter(swept.param)
     x, places, is_to_scale = sweep_axis(swept.values, look.parameter(swept.param, capital=True))
     order = np.argsort(places)
-    shown = ["error", *shown_terms(entries[0])]
+    shown = ["error", *shown_terms(entries[0]), "train_error"]
     values = {term: np.array([entries[at][term] for at in order]) for term in shown}
     errors = {
-        term: np.array([entries[at]["standard_error"][term] for at in order]) for term in shown
+        term: np.array([entries[at]["standard_error"].get(term, 0) for at in order])
+        for term in shown
     }
     lowest = min(values[term].min() for term in shown)  # Net variance can be negative.
     log = lowest >= 0 and values["error"].max() > 8 * values["error"].min() > 0

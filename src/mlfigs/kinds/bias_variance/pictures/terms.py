@@ -17,7 +17,13 @@ from mlfigs.scene.panels import Panel
 from mlfigs.scene.theme import CURVE_WIDTH, DASHES, SMALL_SIZE, Ink, Theme
 
 _MARKERS = {"error": "o", "bias2": "s", "bias": "s", "variance": "^", "net_variance": "v"}
-_DASHES = {"bias2": DASHES[1], "bias": DASHES[1], "noise": DASHES[2], "net_variance": DASHES[3]}
+_DASHES = {
+    "bias2": DASHES[1],
+    "bias": DASHES[1],
+    "noise": DASHES[2],
+    "net_variance": DASHES[3],
+    "train_error": DASHES[3],
+}
 # On one axis, a bar shorter than this share of the longest could not be read.
 _SHORTEST = 1 / 15
 
@@ -61,7 +67,8 @@ def terms(page: Page, study: Decomposition, models: Sequence[str]) -> None:
     page.text([*legend, [flow.line(**total), look.say("error_with_se")]], SMALL_SIZE)
     numbers = TermFormat(entries)
     for name, entry, x in zip(names, entries, scales, strict=True):
-        page.text([[name], [numbers.with_error(entry, "error")]], space=12)
+        trained = Quiet(f"{look.say('train_error')} {numbers.text(entry['train_error'])}")
+        page.text([[name], [numbers.with_error(entry, "error")], [trained]], space=12)
         parts: list[Item] = [
             [flow.patch(**fill(term, entry[term])), Quiet(numbers.with_error(entry, term))]
             for term in [*stacked, *beside]

@@ -8,9 +8,11 @@ from mlfigs.data.dataset import Dataset
 from mlfigs.kinds.classification.pictures import judged, stills
 from mlfigs.kinds.classification.pictures.boundary import boundary
 from mlfigs.kinds.classification.pictures.plane import Plane
-from mlfigs.kinds.classification.pictures.run import Run, cast_runs, picture_of
-from mlfigs.kinds.classification.requests import Casting
+from mlfigs.kinds.classification.pictures.run import Run, cast_runs
 from mlfigs.kinds.drawing import film_files, still_files
+from mlfigs.kinds.stepwise.folds import Validation
+from mlfigs.kinds.stepwise.requests import Casting
+from mlfigs.kinds.stepwise.runs import picture_of
 from mlfigs.look import Look
 from mlfigs.models.landscape import Landscape
 from mlfigs.models.recording import Recording
@@ -67,9 +69,10 @@ def draw_stills(
     look: Look,
     formats: list[str],
     landscape: Landscape | None = None,
+    validation: Validation | None = None,
     font: Path | None = None,
 ) -> Iterator[Output]:
-    runs = cast_runs(castings, datasets, trajectories, tracings, recordings)
+    runs = cast_runs(castings, datasets, trajectories, tracings, recordings, validation)
     if check_names:
         Plane(runs, look).check_class_names()
     described = stills_of(runs, filmstrip, columns, landscape)
@@ -89,8 +92,9 @@ def animate(
     timing: Timing,
     progress: Progress,
     landscape: Landscape | None = None,
+    validation: Validation | None = None,
     font: Path | None = None,
 ) -> Iterator[Output]:
-    runs = cast_runs(castings, datasets, trajectories, tracings, recordings)
+    runs = cast_runs(castings, datasets, trajectories, tracings, recordings, validation)
     picture = film_of(runs, panels, columns, landscape)
     return film_files("boundary", picture, look, timing, font, progress)

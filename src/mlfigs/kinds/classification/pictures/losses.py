@@ -1,18 +1,20 @@
 """The loss curves of one run or several."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from mlfigs.arrays import Floats
 from mlfigs.kinds.classification.pictures.run import Run
 from mlfigs.kinds.classification.prose import is_loss_per_point
+from mlfigs.kinds.stepwise.contours import Contours
 from mlfigs.look import Look
+from mlfigs.models.landscape import Landscape
 from mlfigs.scene import flow
-from mlfigs.scene.charts import iteration_axis, loss_axis, width_for
-from mlfigs.scene.curves import Curves, Trace, thinned
+from mlfigs.scene.charts import Chart, iteration_axis, loss_axis, width_for
+from mlfigs.scene.curves import Trace, thinned
 from mlfigs.scene.flow import Item
-from mlfigs.scene.panels import Panel
 from mlfigs.scene.theme import CURVE_WIDTH, DASHES, Ink, theme_for
 
 _SPLITS = ((False, "training"), (True, "test"))
@@ -54,11 +56,14 @@ class Losses:
     def divisor(self, run: Run, held_out: bool = False) -> int:
         return run.dataset.sizes[held_out] if self.is_per_point else 1
 
-    def panel(
-        self,
-    ) -> Panel:
+    def chart(self) -> Chart:
         x = iteration_axis(max(run.last_step for run in self.runs), self._look)
-        return Panel(x, self._y, [Curves(self.traces)])
+        return Chart(x, self._y, self.traces, self.legend(), self.notes)
+
+    def contours(self, landscape: Landscape) -> Contours:
+        label = self._look.say("penalised", loss=self.label) if self.has_penalty else self.label
+        in_units = replace(landscape, loss=landscape.loss / self.divisor(self.runs[0]))
+        return Contours(in_units, label, [run.name for run in self.runs], self._look)
 
     def legend(self) -> list[Item]:
         look, runs = self._look, self.runs

@@ -12,6 +12,8 @@ from mlfigs.inputs.features import Feature
 from mlfigs.kinds.classification.pictures.marks import Chances, ChangingPoints, Halos, halo_colour
 from mlfigs.kinds.classification.pictures.run import Run
 from mlfigs.kinds.classification.window import has_one_unit, plane_axes
+from mlfigs.kinds.stepwise.prose import is_sheet
+from mlfigs.kinds.stepwise.runs import add_grid
 from mlfigs.look import Look
 from mlfigs.models.traced import Traced
 from mlfigs.scene import flow
@@ -34,8 +36,6 @@ from mlfigs.scene.stacks import growth
 from mlfigs.scene.theme import BOUNDARY_WIDTH, Ink, theme_for
 from mlfigs.words import percent
 
-_MOST_WITH_TICKS = 4  # More runs than this make a sheet: no ticks, rings or discs.
-
 
 class Plane:
     """The plane that the runs' points lie in: its axes, its classes and their colours."""
@@ -52,7 +52,7 @@ class Plane:
         is_one_dataset = all(_is_same(data, first) for data in datasets)
         is_known_everywhere = not any(run.model.window for run in runs)
         are_flat = all(data.points.shape[1] == 2 for data in datasets)
-        self.is_sheet = len(runs) > _MOST_WITH_TICKS
+        self.is_sheet = is_sheet(runs)
         self.is_shared = is_one_dataset or (is_known_everywhere and are_flat and not self.is_sheet)
         if self.is_shared and not is_one_dataset:
             _check_alike(datasets, look)
@@ -97,22 +97,9 @@ class Plane:
         return Panel(x, y, marks, same_scale=has_one_unit(run.dataset, self.look), is_map=True)
 
     def add_grid(self, page: Page, panels: list[Panel], columns: int) -> None:
-        """Panels in rows, with x labels under the last row only where all share them."""
         tallest = 0.8 if len(panels) == 4 else 1.0
         aspect = self.aspect(0.55, 0.78) if columns == 1 else self.aspect(0.7, tallest)
-        for start in range(0, len(panels), columns):
-            row = panels[start : start + columns]
-            for panel in row:
-                is_lowest = start + columns >= len(panels)
-                panel.has_x_labels = not self.is_sheet and (is_lowest or not self.is_shared)
-            page.row(row, aspect, columns, space=6 if start else 10)
-
-    def add_headings(self, panels: list[Panel], columns: int) -> None:
-        """A name is not repeated down a column."""
-        names = [self.look.name(run.name) for run in self.runs]
-        for at, panel in enumerate(panels):
-            is_repeated = all(names[one] == names[one % columns] for one in range(len(names)))
-            panel.heading = "" if at >= columns and is_repeated else names[at]
+        add_grid(page, panels, columns, aspect)
 
     def has_bands(self, run: Run) -> bool:
         return run.model.has_probabilities and not run.dataset.is_line
@@ -196,7 +183,7 @@ class Plane:
             outside = max(outside, int((~is_inside.all(axis=1)).sum()))
         notes = [say("outside_note", count=outside)] if outside else []
         for data in (run.dataset for run in self.runs if has_model):
-            if data.slice:
+            if data.slice and data.slice.chosen != data.varying:
                 word = "features_note" if data.slice.chosen else "components_note"
                 notes.append(say(word, count=len(data.features), share=percent(data.slice.share)))
         return list(dict.fromkeys(notes))

@@ -1,18 +1,17 @@
 """A model over steps, with the data that it was fitted to."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property, partial
-from typing import Any
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 from mlfigs.arrays import Floats, Mask
 from mlfigs.data.dataset import Dataset
-from mlfigs.kinds.classification.requests import Casting
+from mlfigs.kinds.stepwise.folds import Validation
+from mlfigs.kinds.stepwise.requests import Casting
 from mlfigs.models.progression import Smooth, Steps
 from mlfigs.models.recording import Recording
 from mlfigs.models.traced import Traced, Tracing
 from mlfigs.models.trajectory import Descended, Trajectory
-from mlfigs.scene.picture import Picture
 
 
 @dataclass(frozen=True)
@@ -23,6 +22,15 @@ class Run:
     subject: str = ""  # The estimator's class
     trajectory: Trajectory | None = None  # For the hidden space
     logged: Mapping[str, Floats] | None = None  # Of a recording
+    validation: Validation | None = None
+
+    @property
+    def steps(self) -> Steps:
+        return self.model.steps
+
+    @property
+    def curves(self) -> dict[str, Floats]:
+        return self.model.curves | (self.validation.curves("accuracy") if self.validation else {})
 
     @property
     def last_step(self) -> int:
@@ -54,7 +62,8 @@ def cast_runs(
     datasets: Sequence[Dataset],
     trajectories: Sequence[Trajectory],
     tracings: Mapping[str, Tracing],
-    recordings: Sequence[Recording] = (),
+    recordings: Sequence[Recording],
+    validation: Validation | None,
 ) -> list[Run]:
     runs, unused, unplayed = [], iter(trajectories), iter(recordings)
     for casting, dataset in zip(castings, datasets, strict=True):
@@ -78,13 +87,4 @@ def cast_runs(
             trajectory = next(unused)
             model = Descended.by_iteration(trajectory, dataset)
             runs.append(Run(casting.name, dataset, model, trajectory=trajectory))
-    return runs
-
-
-def picture_of(compose: Callable[..., None], runs: Sequence[Run], **options: Any) -> Picture:
-    known = [run.model.steps.known for run in runs]
-    return Picture(
-        partial(compose, runs=runs, **options),
-        1 + max(run.last_step for run in runs),
-        sorted(set().union(*known)) if all(known) else (),
-    )
+    return [replace(run, validation=validation) for run in runs]

@@ -3,23 +3,19 @@
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
-
-from mlfigs.kinds.classification.pictures.accuracies import Accuracies, judged_curve
 from mlfigs.kinds.classification.pictures.hidden import HiddenView
-from mlfigs.kinds.classification.pictures.landscape import Contours
 from mlfigs.kinds.classification.pictures.losses import Losses
 from mlfigs.kinds.classification.pictures.plane import Plane
 from mlfigs.kinds.classification.pictures.run import Run
-from mlfigs.kinds.logged import add_logged, logged_charts
+from mlfigs.kinds.stepwise.logged import add_logged, logged_charts
+from mlfigs.kinds.stepwise.runs import add_headings, filmstrip_steps, step_heading
+from mlfigs.kinds.stepwise.scores import add_sweep, judged_curve, score_chart
 from mlfigs.look import Look
 from mlfigs.models.landscape import Landscape
-from mlfigs.models.progression import CONFIDENCE_LEVELS, Steps
+from mlfigs.models.progression import CONFIDENCE_LEVELS
 from mlfigs.scene import flow
 from mlfigs.scene.flow import Item, Quiet
-from mlfigs.scene.marks import Drawn
 from mlfigs.scene.page import Page, columns_for
-from mlfigs.scene.sweep_axis import best_ring
 from mlfigs.scene.theme import BOUNDARY_WIDTH, SMALL_SIZE
 from mlfigs.words import literal, number, percent
 
@@ -40,12 +36,12 @@ def decision(page: Page, runs: Sequence[Run], columns: int | None = None) -> Non
         page.title(_decision_title(look, runs[0]))
         page.text(_accuracies(look, runs[0]), space=2)
     else:
-        judged = judged_curve(runs)
+        judged = judged_curve(runs, "accuracy")
         kind = look.say(judged).lower()
         page.title(
             look.say("sheet_title", kind=kind) if plane.is_sheet else look.say("decisions_title")
         )
-        plane.add_headings(panels, columns)
+        add_headings(panels, runs, columns, look)
         for panel, run in zip(panels, runs, strict=True):
             only: list[Item] = [[percent(run.model.curves[judged][-1])]]
             panel.readout = only if plane.is_sheet else _accuracies(look, run)
@@ -61,7 +57,8 @@ def decision(page: Page, runs: Sequence[Run], columns: int | None = None) -> Non
 def loss(page: Page, runs: Sequence[Run]) -> None:
     if runs[0].logged is not None:
         add_logged(
-            page, logged_charts(runs[0].logged, page.look) or [Accuracies(runs, page.look).chart]
+            page,
+            logged_charts(runs[0].logged, page.look) or [score_chart(runs, "accuracy", page.look)],
         )
         return
     look, losses = page.look, Losses(runs, page.look)
@@ -74,24 +71,19 @@ def loss(page: Page, runs: Sequence[Run]) -> None:
         [Quiet(look.say("final_loss")), number(last, 4)],
     ]
     page.text(losses.legend() or ends)
-    page.row([losses.panel()], aspect=0.52)
+    page.row([losses.chart().panel()], aspect=0.52)
     page.note(*losses.notes)
 
 
 def filmstrip(page: Page, runs: Sequence[Run], values: Sequence[Any] | None) -> None:
     look, plane, (run,) = page.look, Plane(runs, page.look), runs
-    steps, judged, panels = (
-        run.model.steps,
-        judged_curve(runs) if run.model.steps.param != "iteration" else "accuracy",
-        [],
-    )
-    name = look.parameter(steps.param, capital=True)
-    wanted = _steps_of(values, steps) if values else _spread_steps(run)
-    for step in dict.fromkeys(map(steps.within, wanted)):
+    steps, panels = run.steps, []
+    judged = "accuracy" if steps.param == "iteration" else judged_curve(runs, "accuracy")
+    for step in filmstrip_steps(steps, values):
         panel = plane.panel(run)
-        panel.step, panel.heading = step, f"{name} {literal(steps.text(step))}"
-        word = "test" if judged == "test_accuracy" else judged
-        panel.readout = [[Quiet(look.say(word)), percent(run.model.curves[judged][step])]]
+        panel.step, panel.heading = step, step_heading(steps, step, look)
+        word = {"test_accuracy": "test", "cv_accuracy": "cv"}.get(judged, judged)
+        panel.readout = [[Quiet(look.say(word)), percent(run.curves[judged][step])]]
         panels.append(panel)
     word = "filmstrip_title" if steps.param == "iteration" else "swept_filmstrip_title"
     page.title(look.say(word, param=look.parameter(steps.param)))
@@ -101,30 +93,11 @@ def filmstrip(page: Page, runs: Sequence[Run], values: Sequence[Any] | None) -> 
 
 
 def landscape(page: Page, runs: Sequence[Run], surveyed: Landscape) -> None:
-    contours = Contours(surveyed, Losses(runs, page.look), page.look)
-    page.title(page.look.say("landscape_title"))
-    page.text(contours.legend())
-    page.row([contours.panel()], aspect=0.62)
-    contours.add_key(page)
+    Losses(runs, page.look).contours(surveyed).add_still(page)
 
 
 def sweep(page: Page, runs: Sequence[Run]) -> None:
-    look, chart, steps = page.look, Accuracies(runs, page.look), runs[0].model.steps
-    param, shares = look.parameter(steps.param), runs[0].model.curves[judged_curve(runs)]
-    best, panel, ring = int(shares.argmax()), chart.panel(), best_ring(page.theme)
-    panel.marks = [
-        *panel.marks,
-        Drawn(
-            lambda axes: axes.plot(chart.places[best], 100 * shares[best], clip_on=False, **ring)
-        ),
-    ]
-    highest = look.say(
-        "highest", param=param, value=literal(steps.text(best)), best=percent(shares[best])
-    )
-    page.title(look.say("accuracy_title", param=param))
-    page.text([*chart.legend(), [flow.marker(**ring | {"ms": 12}), highest]], SMALL_SIZE)
-    page.row([panel], aspect=0.55)
-    page.note(*chart.notes)
+    add_sweep(page, runs[0], "accuracy", percent)
 
 
 def hidden(page: Page, runs: Sequence[Run]) -> None:
@@ -148,23 +121,6 @@ def _decision_title(look: Look, run: Run) -> str:
     return look.say("swept_title", param=look.parameter(steps.param), value=value)
 
 
-def _steps_of(values: Sequence[Any], steps: Steps) -> list[int]:
-    """A run that ended early shows its end in place of later steps."""
-    known = list(steps.values)
-    return list(
-        dict.fromkeys(known.index(one) if one in known else len(known) - 1 for one in values)
-    )
-
-
-def _spread_steps(run: Run) -> list[int]:
-    if run.model.steps.param == "iteration":
-        return _milestones(run.last_step)
-    if run.model.steps.param == "members":
-        sizes = np.log(run.model.steps.values)
-        return sorted({int(np.abs(sizes - one).argmin()) for one in np.linspace(0, sizes[-1], 6)})
-    return np.unique(np.linspace(0, run.last_step, 6).round().astype(int)).tolist()
-
-
 def _accuracies(look: Look, run: Run) -> list[Item]:
     return [
         [Quiet(look.say(word)), percent(run.model.curves[word][-1])]
@@ -180,13 +136,3 @@ def _confidence_key(page: Page, classes: int) -> list[Item]:
         colours = [theme.region(label, band) for label in range(min(classes, 3))]
         items.append([*(flow.patch(facecolor=colour) for colour in colours), text])
     return items
-
-
-def _milestones(last: int) -> list[int]:
-    """The start, the end, and round numbers between them at even ratios."""
-    if last < 6:
-        return list(range(last + 1))
-    chosen = [0]
-    for at in np.geomspace(1, last, 5)[:-1]:
-        chosen.append(max(int(float(f"{at:.0e}")), chosen[-1] + 1))
-    return [*chosen, last]

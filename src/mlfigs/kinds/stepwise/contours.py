@@ -1,12 +1,11 @@
-"""The path of a logistic model's parameters, over the contours of its loss."""
+"""The path of a linear model's parameters, over the contours of its loss."""
 
-from dataclasses import replace
+from collections.abc import Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
 
 from mlfigs.arrays import Floats, Ints
-from mlfigs.kinds.classification.pictures.losses import Losses
 from mlfigs.look import Look
 from mlfigs.models.landscape import Landscape
 from mlfigs.scene import flow
@@ -17,24 +16,29 @@ from mlfigs.scene.marks import Drawn
 from mlfigs.scene.page import Page
 from mlfigs.scene.panels import FOREGROUND, Panel
 from mlfigs.scene.regions import fill_between
-from mlfigs.scene.theme import SMALL_SIZE, Ink, theme_for
+from mlfigs.scene.theme import DASHES, SMALL_SIZE, Ink, theme_for
 from mlfigs.words import percent
 
 
 class Contours:
-    def __init__(self, landscape: Landscape, losses: Losses, look: Look) -> None:
-        landscape = replace(landscape, loss=landscape.loss / losses.divisor(losses.runs[0]))
-        self._loss_label = (
-            look.say("penalised", loss=losses.label) if losses.has_penalty else losses.label
-        )
+    def __init__(
+        self, landscape: Landscape, loss_label: str, names: Sequence[str], look: Look
+    ) -> None:
+        self._loss_label = loss_label
         self._landscape, self._look, self._theme = landscape, look, theme_for(look)
         colours = self._theme.runs if len(landscape.paths) > 1 else [self._theme.ink]
-        self._names = [look.name(run.name) or look.say("path") for run in losses.runs]
+        self._names = [look.name(name) or look.say("path") for name in names]
         self.traces = [
             Trace(
-                path, _kept(path), {"color": colour, "linewidth": 1.3 if len(colours) == 1 else 1.8}
+                path,
+                _kept(path),
+                {
+                    "color": colour,
+                    "linewidth": 1.3 if len(colours) == 1 else 1.8,
+                    "linestyle": dashes,
+                },
             )
-            for path, colour in zip(landscape.paths, colours, strict=False)
+            for path, colour, dashes in zip(landscape.paths, colours, DASHES, strict=False)
         ]
         self._levels = _round_levels(float(landscape.loss.min()), float(landscape.loss.max()))
         strengths = np.linspace(0.16, 0.9, len(self._levels))[::-1]
@@ -73,6 +77,12 @@ class Contours:
         for trace, name in zip(self.traces, self._names, strict=True):
             items.append([flow.line(**trace.style), name])
         return items
+
+    def add_still(self, page: Page) -> None:
+        page.title(page.look.say("landscape_title"))
+        page.text(self.legend())
+        page.row([self.panel()], aspect=0.62)
+        self.add_key(page)
 
     def add_key(self, page: Page) -> None:
         look = self._look

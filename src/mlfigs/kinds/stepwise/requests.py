@@ -3,15 +3,18 @@
 from dataclasses import dataclass
 from typing import Any
 
+from mlfigs.settings.descent import Training
+
 
 @dataclass(frozen=True)
 class Attempt:
-    """One fit of an estimator. Its id leaves out the others, so a later job can take it over."""
+    """One fit. Its id leaves out the others, so a later job can take it over."""
 
     id: str
     id_as_last: str  # A last step has all that another has, and more.
-    spec: dict[str, Any]
+    spec: dict[str, Any]  # An estimator, or with `training`, the settings of one of our models
     size: int | None  # Of the training set, in a sweep over that
+    training: Training | None = None
 
 
 @dataclass(frozen=True)
@@ -22,5 +25,5 @@ class Casting:
     subject: str  # The estimator's class; empty for our own models
     param: str  # "iteration", "members", or the setting that a sweep varies
     values: list[Any]  # Of a sweep
-    attempts: list[str]  # Ids; empty for our own models
+    attempts: list[str]  # Ids, where the fits are stored by those
     is_recorded: bool = False

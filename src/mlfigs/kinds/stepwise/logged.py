@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from mlfigs.arrays import Floats, Ints, Mask
+from mlfigs.kinds.stepwise.runs import Readout
 from mlfigs.look import Look
 from mlfigs.scene import flow
 from mlfigs.scene.axis import fitted
@@ -30,13 +31,11 @@ def logged_charts(logged: Mapping[str, Floats], look: Look) -> list[Chart]:
     ]
 
 
-def logged_readout(
-    logged: Mapping[str, Floats], shown: Sequence[int], rows: Sequence[int], look: Look
-) -> list[Item]:
+def logged_readout(logged: Mapping[str, Floats], readout: Readout, look: Look) -> list[Item]:
     """At each step that is shown, the latest value that was logged by its row."""
-    items: list[Item] = []
+    items, shown = list[Item](), readout.shown
     for key, values in logged.items():
-        latest = values[_latest(~np.isnan(values))[rows]]
+        latest = values[_latest(~np.isnan(values))[readout.rows]]
         known = np.isfinite(latest)
         texts = dict.fromkeys(shown, "–")
         if known.any():

@@ -1,0 +1,98 @@
+"""What stands beside a fit: its residuals, its coefficients, and a line's path over its loss."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from mlfigs.arrays import Floats, grid_points
+from mlfigs.errors import InputError, shortened
+from mlfigs.kinds.regression.fits import x_axis
+from mlfigs.kinds.regression.pictures.run import Run
+from mlfigs.kinds.regression.pictures.view import Scatter
+from mlfigs.kinds.stepwise.contours import Contours
+from mlfigs.kinds.stepwise.scores import steps_axis
+from mlfigs.look import Look
+from mlfigs.models.conditioning import Units
+from mlfigs.models.landscape import Landscape, grid_around, is_uneven
+from mlfigs.scene import flow
+from mlfigs.scene.axis import fitted
+from mlfigs.scene.charts import Chart
+from mlfigs.scene.curves import Trace, thinned
+from mlfigs.scene.flow import Item
+from mlfigs.scene.marks import Drawn
+from mlfigs.scene.panels import Panel
+from mlfigs.scene.theme import DASHES, Ink, theme_for
+from mlfigs.words import literal
+
+_MOST_NAMED = 10
+
+
+def residual_panel(run: Run, look: Look, steps: Sequence[int]) -> tuple[Panel, list[str]]:
+    """Along the one feature, or else against the predictions. With any note that it needs."""
+    data, theme = run.data, theme_for(look)
+    targets, last = data.targets[data.drawn], run.at(steps[-1]).predicted
+    residuals = np.concatenate([targets - run.at(step).predicted for step in (steps[0], steps[-1])])
+    widest = 1.5 * np.ptp(data.targets) or 1.0
+    reach = min(np.abs(residuals).max(), 3 * np.abs(targets - last).max(), widest) or widest
+    y = fitted([-reach, reach], look.say("residual"))
+    if data.is_line:
+        x = x_axis(data, look.xlabel, look.xlim)
+    else:
+        ends = np.clip(
+            np.r_[last, run.at(steps[0]).predicted], targets.min() - widest, targets.max() + widest
+        )
+        x = fitted(ends, look.say("prediction"))
+
+    def places(step: int) -> Floats:
+        predicted = run.at(step).predicted
+        across = data.features[0].spread(data.points[data.drawn, 0]) if data.is_line else predicted
+        return np.array([x.in_reach(across), y.in_reach(targets - predicted)])
+
+    outside = int((np.abs(targets - last) > y.high).sum())
+    zero = Drawn(lambda axes: axes.axhline(0, color=theme.fit, linewidth=1.4))
+    return Panel(x, y, [zero, Scatter(run, places)]), look.say_those(
+        {"outside_note": bool(outside)}, count=outside
+    )
+
+
+def coefficient_chart(run: Run, look: Look) -> Chart:
+    """The largest are named, and any others grey."""
+    paths, theme = run.coefficients, theme_for(look)
+    paths.pop("1", None)  # The constant among polynomial features
+    if not paths:
+        raise InputError("coefficients needs a linear model, such as Ridge or Lasso", "pictures")
+    x, places, notes = steps_axis(run.steps, look)
+    named = sorted(paths, key=lambda name: -np.abs(paths[name]).max())[:_MOST_NAMED]
+    traces, key = [], list[Item]()
+    for name in [*(name for name in paths if name not in named), *named]:
+        style: Ink = {"color": theme.rule, "linewidth": 1.0}
+        if name in named:
+            at = named.index(name)
+            style = {"color": theme.classes[at], "linewidth": 2.0, "linestyle": DASHES[at // 4]}
+            key.append([flow.line(**style), literal(shortened(name, 24))])
+        traces.append(Trace(np.column_stack([places, paths[name]]), thinned(paths[name]), style))
+    y = fitted(np.r_[np.concatenate(list(paths.values())), 0], look.say("coefficient"))
+    return Chart(x, y, traces, key, notes + look.say_those({"grey_note": len(paths) > len(named)}))
+
+
+def contours_of(runs: Sequence[Run], look: Look) -> Contours:
+    """Over the slope and the intercept, where the loss is a bowl that can be worked out."""
+    data, descents = runs[0].data, [run.descent for run in runs if run.descent]
+    if len(data.inputs) != 1:
+        raise InputError(
+            "the landscape is for a line: one feature, and a bias", "animation", "panels"
+        )
+    x, y = data.inputs[:, ~data.held_out], data.targets[~data.held_out]
+    uneven = is_uneven(x, bias=True)
+    units = Units.standard(x, bias=True) if uneven else Units.as_given(x)
+    own, paths = units.of(x)[0], [units.from_data(one.parameters) for one in descents]
+    covariance = np.mean((own - own.mean()) * (y - y.mean()))
+    slope = covariance / own.var() if own.var() else 0.0
+    across, up = grid_around(np.vstack([*paths, [slope, y.mean() - slope * own.mean()]]))
+    w, b = grid_points(across, up)
+    loss = own.var() * w**2 - 2 * covariance * w + y.var() + (w * own.mean() + b - y.mean()) ** 2
+    l1, l2, in_data_units = descents[0].l1[0], descents[0].l2[0], w / units.scale
+    loss = np.maximum(loss, 0) + l1 * np.abs(in_data_units) + l2 / 2 * in_data_units**2
+    landscape = Landscape(across, up, loss.reshape(len(up), -1), paths, 1.0, ["w", "b"], uneven)
+    label = look.say("penalised", loss=look.say("error")) if l1 or l2 else look.say("error")
+    return Contours(landscape, label, [run.name for run in runs], look)

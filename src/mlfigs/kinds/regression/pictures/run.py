@@ -1,0 +1,90 @@
+"""A regressor over steps, with the data that it was fitted to."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from mlfigs.arrays import Floats, Mask
+from mlfigs.kinds.regression.descent import Descent
+from mlfigs.kinds.regression.fits import Fit, Fits
+from mlfigs.kinds.regression.measurements import Measurements
+from mlfigs.kinds.regression.recording import Replay
+from mlfigs.kinds.stepwise.folds import Validation
+from mlfigs.kinds.stepwise.requests import Casting
+from mlfigs.models.progression import Steps
+
+
+@dataclass(frozen=True)
+class Run:
+    name: str
+    data: Measurements
+    steps: Steps
+    places: Floats
+    fits: Sequence[Fit]  # At each step that was seen; of a descent, only the last
+    curves: dict[str, Floats] = field(default_factory=dict)
+    subject: str = ""  # The estimator's class
+    descent: Descent | None = None
+    logged: Mapping[str, Floats] | None = None  # Of a recording
+
+    def at(self, step: int) -> Fit:
+        if self.descent is None:
+            return self.fits[self.steps.frame(step)]
+        data, network = self.data, self.descent.network
+        state = self.descent.parameters[self.steps.within(step)]
+        curve = (
+            network.predict(state, data.inputs_at(self.places[None]))
+            if data.is_line
+            else self.places
+        )
+        return Fit(curve, network.predict(state, data.inputs[:, data.drawn]), {})
+
+    def trained_on(self, step: int) -> Mask:
+        """Among the rows that are drawn."""
+        size = self.steps.values[self.steps.within(step)] if self.steps.param == "n_train" else None
+        return self.data.trained_on(size)[self.data.drawn]
+
+    @property
+    def coefficients(self) -> dict[str, Floats]:
+        """At each step; 0 where a step's model lacks one."""
+        if self.descent and self.descent.network.is_linear:
+            return dict(zip(self.data.input_names, self.descent.parameters.T, strict=False))
+        names = dict.fromkeys(name for fit in self.fits for name in fit.coefficients)
+        return {
+            name: np.array([fit.coefficients.get(name, 0.0) for fit in self.fits]) for name in names
+        }
+
+
+def run_of(
+    name: str, data: Measurements, steps: Steps, found: Sequence[Fits], subject: str = ""
+) -> Run:
+    fits = [fit for one in found for fit in one.fits]
+    if descent := found[0].descent:
+        steps = Steps("iteration", range(len(descent.parameters)))
+    curves = dict(descent.errors) if descent else steps.at_every_step([fit.errors for fit in fits])
+    return Run(name, data, steps, found[0].places, fits, curves, subject, descent)
+
+
+def replayed(name: str, data: Measurements, replay: Replay) -> Run:
+    steps = Steps("iteration", range(replay.iterations[-1] + 1), replay.iterations)
+    return replace(run_of(name, data, steps, [replay.fits]), logged=replay.logged)
+
+
+def cast_runs(
+    castings: Sequence[Casting],
+    datasets: Sequence[Measurements],
+    fits: Mapping[str, Fits],
+    recordings: Sequence[Replay],
+    validation: Validation | None,
+) -> list[Run]:
+    runs, unplayed = [], iter(recordings)
+    for casting, data in zip(castings, datasets, strict=True):
+        if casting.is_recorded:
+            runs.append(replayed(casting.name, data, next(unplayed)))
+            continue
+        own = [fits[attempt] for attempt in casting.attempts]
+        steps = Steps(casting.param, casting.values or own[0].members or [1])
+        runs.append(run_of(casting.name, data, steps, own, casting.subject))
+    if validation:
+        runs[0].curves.update(validation.curves("mse"))
+    return runs

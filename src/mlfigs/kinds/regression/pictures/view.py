@@ -1,0 +1,265 @@
+"""The points under a fit: along one feature, or with more, predicted against actual."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+from matplotlib.patches import Polygon
+
+from mlfigs.arrays import Floats, Mask
+from mlfigs.kinds.regression.fits import x_axis
+from mlfigs.kinds.regression.measurements import Measurements
+from mlfigs.kinds.regression.pictures.run import Run
+from mlfigs.kinds.stepwise.prose import is_sheet
+from mlfigs.look import Look
+from mlfigs.scene import flow
+from mlfigs.scene.areas import MARGIN_STYLE
+from mlfigs.scene.axis import Axis, fitted, limited, within
+from mlfigs.scene.curves import sharp_line
+from mlfigs.scene.flow import Item
+from mlfigs.scene.marks import Drawn, Mark, Moving
+from mlfigs.scene.panels import FOREGROUND, Panel
+from mlfigs.scene.points import CROWD, LEGEND_MARKER_SIZE, marker_size, point_style
+from mlfigs.scene.sheet import Sheet
+from mlfigs.scene.theme import DASHES, Ink, Theme, theme_for
+from mlfigs.words import literal
+
+_MOST_RESIDUALS = 120
+_BAND = 0.125  # The strength of its tint
+_REACH = 0.3  # Of the data's height: how far beyond it the frame follows a fit
+
+Places = Callable[[int], Floats]  # (2, drawn rows) at a step
+
+
+class FitView:
+    """The axes, styles and legend that the runs' panels share."""
+
+    def __init__(self, runs: Sequence[Run], look: Look) -> None:
+        self.runs, self.look, self.theme = runs, look, theme_for(look)
+        theme, self.is_sheet = self.theme, is_sheet(runs)
+        self.styles: dict[str, Ink] = {
+            "fit": {"color": theme.fit, "linewidth": 1.6 if self.is_sheet else 2.4},
+            "truth": {"color": theme.muted, "linewidth": 1.3, "linestyle": DASHES[1]},
+            "residual": {"color": theme.tint(theme.fit, 0.5), "linewidth": 1.0},
+            "tube": {"color": theme.fit} | MARGIN_STYLE,
+        }
+        self._axes: list[tuple[Axis, Axis]] = []
+        for run in runs:
+            alike = [one for one in runs if _is_same(one.data, run.data)]
+            first = next(at for at, one in enumerate(runs) if one is alike[0])
+            self._axes.append(self._axes[first] if first < len(self._axes) else self._fitted(alike))
+
+    def panel(self, at: int, has_model: bool = True) -> Panel:
+        run, (x, y) = self.runs[at], self._axes[at]
+        data, marks = run.data, list[Mark]()
+        targets = data.targets[data.drawn]
+        if not data.is_line:
+            marks.append(
+                Drawn(lambda axes: axes.axline((x.low, x.low), slope=1, **self.styles["truth"]))
+            )
+            marks.append(
+                Scatter(run, lambda step: np.array([targets, y.in_reach(run.at(step).predicted)]))
+            )
+            return Panel(x, y, marks)
+        if (truth := data.truth) is not None:
+            marks.append(Drawn(lambda axes: axes.plot(*truth, **self.styles["truth"])))
+        places = np.array([data.features[0].spread(data.points[data.drawn, 0]), targets])
+        if has_model:
+            marks.append(_Curve(self, run, y, places if self._has_residuals(run) else None))
+        if has_model and run.steps.param == "n_train":
+            marks.append(Scatter(run, lambda step: places))
+        else:
+            trained = ~data.held_out[data.drawn]
+            marks.append(Drawn(partial(draw_points, self.theme, data, places, trained)))
+        return Panel(x, y, marks)
+
+    def legend(self, has_model: bool = True) -> list[Item]:
+        say, runs, styles = self.look.say, self.runs, self.styles
+        fits = [fit for run in runs for fit in run.fits] if has_model else []
+        is_line = any(run.data.is_line for run in runs)
+        shown = {
+            "fit": (flow.line(**styles["fit"]), has_model and is_line),
+            "truth": (
+                flow.line(**styles["truth"]),
+                any(run.data.truth is not None for run in runs),
+            ),
+            "perfect": (flow.line(**styles["truth"]), not all(run.data.is_line for run in runs)),
+            "residuals": (
+                flow.line(**styles["residual"]),
+                has_model and any(map(self._has_residuals, runs)),
+            ),
+            "spread": (
+                flow.patch(facecolor=self.theme.tint(self.theme.fit, _BAND)),
+                any(fit.spread is not None for fit in fits),
+            ),
+            "tube": (flow.line(**styles["tube"]), is_line and any(fit.tube for fit in fits)),
+        }
+        items: list[Item] = [
+            [swatch, say(word)] for word, (swatch, applies) in shown.items() if applies
+        ]
+        return self.points_key() + items
+
+    def points_key(self) -> list[Item]:
+        if not any(run.data.held_out.any() for run in self.runs):
+            return []
+        return [
+            [
+                flow.marker(**point_style(self.theme, 0, LEGEND_MARKER_SIZE, hollow)),
+                self.look.say(word),
+            ]
+            for hollow, word in ((False, "training"), (True, "test"))
+        ]
+
+    def notes(self) -> list[str]:
+        outside, thinned = 0, 0
+        for run, (x, y) in zip(self.runs, self._axes, strict=True):
+            data = run.data
+            across, up = (
+                (data.points[:, 0], data.targets)
+                if data.is_line
+                else (data.targets[data.drawn], run.fits[-1].predicted)
+            )
+            outside = max(
+                outside,
+                int(((across < x.low) | (across > x.high) | (up < y.low) | (up > y.high)).sum()),
+            )
+            thinned = len(data.drawn) if len(data.drawn) < len(data.targets) else thinned
+        say = self.look.say
+        notes = [say("outside_note", count=outside)] if outside else []
+        return notes + ([say("drawn_note", count=thinned)] if thinned else [])
+
+    def _has_residuals(self, run: Run) -> bool:
+        """Where it is they that the fit works on, step by step."""
+        is_few = run.data.is_line and (~run.data.held_out).sum() <= _MOST_RESIDUALS
+        return bool(
+            is_few and len(run.steps.values) > 1 and run.steps.param in ("iteration", "members")
+        )
+
+    def _fitted(self, runs: Sequence[Run]) -> tuple[Axis, Axis]:
+        """A wild fit leaves the frame, so that the data stays in view."""
+        look, data = self.look, runs[0].data
+        own, target = fitted(data.targets, margin=0.0), literal(data.target)
+        lasts = [run.fits[-1] for run in runs]
+        values = [fit.curve if data.is_line else fit.predicted for fit in lasts]
+        values += [
+            fit.curve + side * (fit.tube if fit.spread is None else 2 * fit.spread)
+            for fit in lasts
+            for side in (-1, 1)
+        ]
+        values += [run.at(0).curve for run in runs if run.steps.param == "iteration"]
+        if data.truth is not None:
+            values.append(np.interp(runs[0].places, *data.truth))
+        reach = _REACH * (own.high - own.low)
+        extent = np.clip(
+            np.concatenate([*values, [own.low, own.high]]), own.low - reach, own.high + reach
+        )
+        if data.is_line:
+            x, y = x_axis(data, look.xlabel, look.xlim), fitted(extent, look.ylabel or target, 0.04)
+            for run in runs:
+                x = within(x, run.places[[0, -1]].tolist(), look.xlim, "xlim")
+        else:
+            x = limited(
+                fitted(data.targets, look.xlabel or look.say("actual", name=target), 0.04),
+                look.xlim,
+            )
+            y = fitted(extent, look.ylabel or look.say("prediction"), 0.04)
+        y = limited(y, look.ylim)
+        if self.is_sheet:
+            return replace(x, label="", marks={}, is_dates=False, is_categories=False), replace(
+                y, label="", marks={}
+            )
+        return x, y
+
+
+def draw_points(
+    theme: Theme, data: Measurements, places: Floats, trained: Mask, axes: Axes
+) -> list[Artist]:
+    """Held-out points are hollow and a little smaller, so that those that were fitted stand out."""
+    held_out = data.held_out[data.drawn]
+    size = marker_size(axes, count := int((held_out | trained).sum()))
+    # A crowd would hide the fit, so the fit goes over it.
+    is_crowd = count > CROWD // 5
+    lines = [
+        Line2D(
+            *places[:, chosen],
+            zorder=1 if is_crowd else FOREGROUND - 4 * hollow,
+            rasterized=count > CROWD,
+            **point_style(theme, 0, (0.8 if hollow else 1.0) * size, hollow),
+        )
+        for chosen, hollow in ((held_out, True), (trained, False))
+    ]
+    return [axes.add_artist(line) for line in lines]
+
+
+@dataclass(frozen=True)
+class Scatter(Moving):
+    """Points that move, or come and go."""
+
+    run: Run
+    places: Places
+
+    def draw(self, sheet: Sheet, axes: Axes, step: int) -> Sequence[Artist]:
+        return draw_points(
+            sheet.theme, self.run.data, self.places(step), self.run.trained_on(step), axes
+        )
+
+    def inks(self, theme: Theme) -> list[str]:
+        return [theme.classes[0]]
+
+
+@dataclass(frozen=True)
+class _Curve(Moving):
+    """With its band, its tube, and any residuals from these points."""
+
+    view: FitView
+    run: Run
+    y: Axis
+    points: Floats | None
+
+    shades = 8
+
+    def draw(self, sheet: Sheet, axes: Axes, step: int) -> Sequence[Artist]:
+        fit, x, styles, reach = (
+            self.run.at(step),
+            self.run.places,
+            self.view.styles,
+            self.y.in_reach,
+        )
+        artists: list[Artist] = []
+        if fit.spread is not None:
+            ends = reach(np.r_[fit.curve + 2 * fit.spread, (fit.curve - 2 * fit.spread)[::-1]])
+            outline = np.column_stack([np.r_[x, x[::-1]], ends])
+            artists.append(Polygon(outline, fc=sheet.theme.fit, alpha=_BAND, lw=0, zorder=0.5))
+        if self.points is not None:
+            across, up, ends = np.vstack([self.points, reach(fit.predicted)])[
+                :, self.run.trained_on(step)
+            ]
+            strokes = np.array([[across, across, across], [up, ends, np.nan * up]]).transpose(
+                0, 2, 1
+            )
+            artists.append(Line2D(*strokes.reshape(2, -1), **styles["residual"]))
+        for side in (-1, 1) if fit.tube else ():
+            artists.append(
+                Line2D(x, reach(fit.curve + side * fit.tube), snap=False, **styles["tube"])
+            )
+        artists.append(sharp_line(x, reach(fit.curve), **styles["fit"]))
+        return [axes.add_artist(artist) for artist in artists]
+
+    def inks(self, theme: Theme) -> list[str]:
+        return [theme.fit, self.view.styles["residual"]["color"]]
+
+    def grounds(self, theme: Theme) -> list[str]:
+        return [theme.tint(theme.fit, _BAND)]
+
+
+def _is_same(one: Measurements, other: Measurements) -> bool:
+    is_named_alike = (one.features, one.target) == (other.features, other.target)
+    return (
+        is_named_alike
+        and np.array_equal(one.points, other.points)
+        and np.array_equal(one.targets, other.targets)
+    )

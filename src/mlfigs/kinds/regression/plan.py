@@ -1,0 +1,63 @@
+"""The jobs of a regression figure."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from mlfigs.kinds.planning import Planned, Planning
+from mlfigs.kinds.regression.settings import Regression
+from mlfigs.kinds.stepwise.plan import (
+    PlannedRun,
+    attempts_of,
+    casting_of,
+    gathered,
+    plan_alone,
+    plan_recording,
+)
+from mlfigs.kinds.stepwise.settings import TrainingAnimation
+from mlfigs.settings.recorded import Recorded
+from mlfigs.settings.style import Style
+from mlfigs.settings.tables import CsvFile
+
+
+def plan(figure: Regression, planning: Planning) -> Planned:
+    return plan_alone(figure, planning, plan_run, plan_pictures)
+
+
+def plan_run(
+    name: str, figure: Regression, pictures: Sequence[str], planning: Planning
+) -> PlannedRun:
+    if isinstance(figure.model, Recorded):
+        return plan_recording(name, figure, planning)
+    table = figure.data.path if isinstance(figure.data, CsvFile) else None
+    dataset = planning.job("generate_data", {}, {"data": figure.data.seeded(figure.seed)}, table)
+    shared = {
+        "seed": figure.seed,
+        "members": figure.members,
+        "xlim": planning.style.xlim,
+        "keeps_path": not figure.sweep,
+    }
+    attempts, origins = attempts_of(figure, planning, [dataset, shared])
+    settings = shared | {"attempts": attempts}
+    job = planning.job(
+        "fit_regressor", {"dataset": dataset}, settings, mem_mb=2000, origins=origins
+    )
+    return PlannedRun(
+        casting_of(name, figure, attempts), {"datasets": [dataset], "fits": [job]}, [job]
+    )
+
+
+def plan_pictures(
+    runs: list[PlannedRun],
+    pictures: Sequence[str],
+    animation: TrainingAnimation | None,
+    own_style: Style,
+    planning: Planning,
+    filmstrip: list[Any] | None = None,
+    columns: int | None = None,
+) -> list[str]:
+    inputs = gathered(runs, "datasets", "fits", "recordings")
+    shared = {"castings": [run.casting for run in runs], "columns": columns}
+    stills = {"pictures": pictures, "filmstrip": filmstrip}
+    return planning.pictures(
+        inputs, shared | stills, shared | {"panels": animation.panels if animation else []}
+    )

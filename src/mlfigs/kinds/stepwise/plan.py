@@ -1,0 +1,86 @@
+"""Planning fits that a later build can take over one by one."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from mlfigs.errors import Key
+from mlfigs.kinds.planning import Planned, Planning
+from mlfigs.kinds.stepwise.prose import VALIDATION
+from mlfigs.kinds.stepwise.requests import Attempt, Casting
+from mlfigs.kinds.stepwise.settings import Stepwise
+from mlfigs.settings.estimators import final_step
+from mlfigs.settings.fields import Section
+
+
+@dataclass(frozen=True)
+class PlannedRun:
+    casting: Casting
+    inputs: dict[str, list[str]]  # For the pictures: jobs, by the parameter that takes them
+    fits: list[str]  # The jobs that hold its numbers
+
+
+def gathered(runs: Sequence[PlannedRun], *roles: str) -> dict[str, list[str]]:
+    """The pictures' inputs: a list in each of these roles, and any validation."""
+    lists = {role: [key for run in runs for key in run.inputs.get(role, [])] for role in roles}
+    validation = runs[0].inputs.get(VALIDATION)
+    return lists | ({VALIDATION: validation} if validation else {})
+
+
+def plan_alone(
+    figure: Stepwise,
+    planning: Planning,
+    plan_run: Callable[..., PlannedRun],
+    plan_pictures: Callable[..., list[str]],
+) -> Planned:
+    """A figure of one run, from the two functions that its kind also offers to comparisons."""
+    if not figure.pictures:
+        return Planned([], {})
+    run = plan_run("", figure, figure.pictures, planning)
+    (dataset,) = run.inputs["datasets"]
+    numbers = {str(at): key for at, key in enumerate(run.fits)}
+    if figure.sweep and figure.sweep.folds:
+        shared = {"folds": figure.sweep.folds, "seed": figure.seed}
+        attempts, origins = attempts_of(figure, planning, [dataset, shared])
+        settings = shared | {"attempts": attempts}
+        job = planning.job(
+            "cross_validate", {"dataset": dataset}, settings, mem_mb=2000, origins=origins
+        )
+        numbers[VALIDATION], run.inputs[VALIDATION] = job, [job]
+    pictures = plan_pictures(
+        [run], figure.pictures, figure.animation, figure.style, planning, figure.filmstrip
+    )
+    return Planned(
+        list(dict.fromkeys([dataset, run.fits[-1], *run.inputs.get(VALIDATION, []), *pictures])),
+        numbers,
+    )
+
+
+def plan_recording(name: str, figure: Stepwise, planning: Planning) -> PlannedRun:
+    job = planning.job("open_recording", {}, {}, recording=figure.model.path, mem_mb=1500)
+    return PlannedRun(casting_of(name, figure), {"datasets": [job], "recordings": [job]}, [job])
+
+
+def attempts_of(
+    figure: Stepwise, planning: Planning, basis: Any, more_if_last: Any = None
+) -> tuple[list[Attempt], dict[str, Key]]:
+    """And the config key of each. `basis` is all else that a fit depends on."""
+    attempts, origins, variants = [], {}, figure.variants()
+    for one in variants:
+        is_own = isinstance(one.model, Section)
+        spec, training = (one.model.model_dump(), one.train) if is_own else (one.model, None)
+        own = planning.fingerprint(basis, spec, training, one.size)
+        as_last = own if more_if_last is None else planning.fingerprint(own, more_if_last)
+        attempts.append(
+            Attempt(as_last if one is variants[-1] else own, as_last, spec, one.size, training)
+        )
+        origins[attempts[-1].id] = one.key
+    return attempts, origins
+
+
+def casting_of(name: str, figure: Stepwise, attempts: Sequence[Attempt] = ()) -> Casting:
+    usual = "iteration" if figure.counts_iterations else "members"
+    param, values = (figure.sweep.param, figure.sweep.values) if figure.sweep else (usual, [])
+    subject = final_step(figure.model)[1]["class"] if isinstance(figure.model, dict) else ""
+    ids = [attempt.id for attempt in attempts]
+    return Casting(name, subject, param, values, ids, figure.plays == "recording")

@@ -1,0 +1,130 @@
+"""Runs as their pictures see them: steps, numbers at each, and places in a grid."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any, Protocol
+
+import numpy as np
+
+from mlfigs.arrays import Floats
+from mlfigs.look import Look
+from mlfigs.models.progression import Steps
+from mlfigs.scene.flow import Item, Quiet, steady_counter
+from mlfigs.scene.page import Page
+from mlfigs.scene.panels import Panel
+from mlfigs.scene.picture import Picture
+from mlfigs.scene.sheet import Counter
+from mlfigs.words import literal, number, percent
+
+
+class Stepping(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def steps(self) -> Steps: ...
+
+    @property
+    def curves(self) -> dict[str, Floats]: ...
+
+
+def picture_of(compose: Callable[..., None], runs: Sequence[Stepping], **options: Any) -> Picture:
+    known = [run.steps.known for run in runs]
+    return Picture(
+        partial(compose, runs=runs, **options),
+        max(len(run.steps.values) for run in runs),
+        sorted(set().union(*known)) if all(known) else (),
+    )
+
+
+class Readout:
+    """A run's numbers at each step that a page shows."""
+
+    def __init__(self, run: Stepping, page: Page) -> None:
+        self._run, self._look, self.shown = run, page.look, page.steps
+        self.rows = [run.steps.within(at) for at in page.steps]
+
+    def now(self) -> list[Item]:
+        steps = self._run.steps
+        if len(steps.values) == 1 and steps.param != "iteration":
+            return []
+        name = self._look.parameter(steps.param, capital=True)
+        return [[Quiet(name), Counter({at: steps.text(at) for at in self.shown})]]
+
+    def number(self, label: str, values: Floats, like: float = 0.0) -> Item:
+        return [Quiet(label), steady_counter(self.shown, values[self.rows], like)]
+
+    def own_digits(self, label: str, values: Floats) -> Item:
+        """For numbers whose size changes by orders of magnitude."""
+        return [
+            Quiet(label),
+            Counter(dict(zip(self.shown, map(number, values[self.rows].tolist()), strict=True))),
+        ]
+
+    def share(self, label: str, values: Floats) -> Item:
+        texts = map(percent, values[self.rows])
+        return [Quiet(label), Counter(dict(zip(self.shown, texts, strict=True)))]
+
+
+def common_step(runs: Sequence[Stepping], page: Page) -> list[Item]:
+    """The one counter that stands for all the runs' steps; none if they need their own."""
+    longest = max(runs, key=lambda run: len(run.steps.values))
+    rows = Readout(longest, page).rows
+    for run in runs:
+        own = list(run.steps.values)
+        is_alike = (run.steps.param, own) == (
+            longest.steps.param,
+            list(longest.steps.values[: len(own)]),
+        )
+        is_seen_alike = Readout(run, page).rows == [min(row, len(own) - 1) for row in rows]
+        if len(own) > 1 and not (is_alike and is_seen_alike):
+            return []
+    return Readout(longest, page).now()
+
+
+def add_headings(panels: list[Panel], runs: Sequence[Stepping], columns: int, look: Look) -> None:
+    """A name is not repeated down a column."""
+    names = [look.name(run.name) for run in runs]
+    is_repeated = all(names[one] == names[one % columns] for one in range(len(names)))
+    for at, panel in enumerate(panels):
+        panel.heading = "" if at >= columns and is_repeated else names[at]
+
+
+def add_grid(page: Page, panels: list[Panel], columns: int, aspect: float) -> None:
+    """Panels in rows, with x labels under the last row only where all share them."""
+    is_shared = all(panel.x is panels[0].x for panel in panels)
+    for start in range(0, len(panels), columns):
+        row = panels[start : start + columns]
+        for panel in row:
+            is_lowest = start + columns >= len(panels)
+            panel.has_x_labels = panel.x.marks != {} and (is_lowest or not is_shared)
+        page.row(row, aspect, columns, space=6 if start else 10)
+
+
+def step_heading(steps: Steps, step: int, look: Look) -> str:
+    return f"{look.parameter(steps.param, capital=True)} {literal(steps.text(step))}"
+
+
+def filmstrip_steps(steps: Steps, values: Sequence[Any] | None) -> list[int]:
+    """A run that ended early shows its end in place of later steps."""
+    known, last = list(steps.values), len(steps.values) - 1
+    if values:
+        wanted = [known.index(one) if one in known else last for one in values]
+    elif steps.param == "iteration":
+        wanted = _milestones(last)
+    elif steps.param == "members":
+        sizes = np.log(known)
+        wanted = [int(np.abs(sizes - one).argmin()) for one in np.linspace(0, sizes[-1], 6)]
+    else:
+        wanted = np.linspace(0, last, 6).round().astype(int).tolist()
+    return list(dict.fromkeys(map(steps.within, wanted)))
+
+
+def _milestones(last: int) -> list[int]:
+    """The start, the end, and round numbers between them at even ratios."""
+    if last < 6:
+        return list(range(last + 1))
+    chosen = [0]
+    for at in np.geomspace(1, last, 5)[:-1]:
+        chosen.append(max(int(float(f"{at:.0e}")), chosen[-1] + 1))
+    return [*chosen, last]
