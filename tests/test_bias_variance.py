@@ -8,6 +8,7 @@ from sklearn.ensemble import BaggingRegressor
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 from support import study
 
+from mlfigs.data.functions import TRUTHS
 from mlfigs.errors import InputError
 from mlfigs.kinds.bias_variance import fit, samples
 from mlfigs.kinds.bias_variance.fitting import fit_independently
@@ -65,7 +66,7 @@ def test_the_published_table(project):
 def test_terms_follow_their_definitions(kind, noise):
     test, training = samples.generate(Truth(kind=kind, noise=noise, n_repeat=12, n_test=1500), 1)
     fits = predictions(TREE, test, training[None])
-    terms, _ = decompose(fits, test)
+    terms, _, _ = decompose(fits, test)
     assert terms["error"] == pytest.approx(np.mean((test.targets[:, None] - fits) ** 2))
     assert terms["bias2"] == pytest.approx(np.mean((test.truth - fits.mean(axis=0)) ** 2))
     assert terms["variance"] == pytest.approx(fits.var(axis=0).mean())
@@ -87,11 +88,11 @@ def test_the_residual_shrinks_with_more_repeats():
 
 
 def test_linear_regressions_variance_agrees_with_theory(monkeypatch):
-    monkeypatch.setitem(samples.TRUTHS, "sine", lambda x: 2 * x + 1)
+    monkeypatch.setitem(TRUTHS, "sine", lambda x: 2 * x + 1)
     test, training = samples.generate(
         Truth(kind="sine", noise=0.5, n_train=30, n_repeat=600, n_test=200), 0
     )
-    terms, _ = decompose(predictions({"class": "LinearRegression"}, test, training[None]), test)
+    terms, _, _ = decompose(predictions({"class": "LinearRegression"}, test, training[None]), test)
     # σ² (1/n + E[(x − x̄)² / Sxx]), averaged over the training sets and the test points.
     x, at = training[None].features.reshape(600, 30), test.features[:, 0]
     leverage = 1 / 30 + (at - x.mean(axis=1)[:, None]) ** 2 / (30 * x.var(axis=1))[:, None]
@@ -123,7 +124,7 @@ def test_real_data_equals_mlxtend(load, model, loss, bias):
     (test, training), _ = samples.resample(samples.read(data, content, bias == "bias"), data, 4)
     pool = training[None]
     spec = {"class": model.__name__, "max_depth": 2, "random_state": 0}
-    terms, _ = decompose(predictions(spec, test, pool), test)
+    terms, _, _ = decompose(predictions(spec, test, pool), test)
     # Our bootstrap samples are the ones that mlxtend draws from the same seed.
     theirs = bias_variance_decomp(
         model(max_depth=2, random_state=0),

@@ -147,7 +147,7 @@ def test_another_spelling_is_the_same_plan(project, other, text):
             r"memory: is not allowed",
         ),
         (study("models: {m: {class: Pipeline, steps: Ridge}}"), r"steps: must be a list"),
-        (study("models: {m: SVC}"), r"is a classifier; use another model, or `loss: zero_one`"),
+        (study("models: {m: SVC}"), r"is a classifier; use SVR, or `loss: zero_one`"),
         (study("models: {m: KNeighborsClassifier}"), r"use KNeighborsRegressor, or"),
         ("style: {title: Cats, and dogs}", r"put quotes around text that holds one"),
         (CLEAN.replace("    seed", "\u3000\u3000\u3000seed"), r":3: a full-width space"),

@@ -44,15 +44,21 @@ def assert_curve_is_at(sheet, frame, predict):
     rows, columns = np.nonzero(np.abs(frame[box.region] - rgb(sheet.theme.fit)).max(axis=2) < 30)
     x = np.linspace(*axes.get_xlim(), 8 * box.width)
     across, up = axes.transData.transform(np.column_stack([x, predict(x[:, None])])).T
-    dense = np.linspace(0, len(x) - 1, 20 * len(x))
+    up = np.clip(up, -sheet.height, 2 * sheet.height)
+    along = np.r_[0, np.hypot(np.diff(across), np.diff(up)).cumsum()]
     line = [
-        np.interp(dense, range(len(x)), one)
+        np.interp(np.arange(0, along[-1], 0.2), along, one)
         for one in (across - box.left, sheet.height - up - box.top)
     ]
     distances = KDTree(np.transpose(line), balanced_tree=False).query(
         np.column_stack([columns, rows]) + 0.5
     )[0]
-    assert len(set(columns)) > 0.5 * np.mean((line[1] > 0) & (line[1] < box.height)) * box.width
+    assert (
+        len(set(columns))
+        > 0.5
+        * np.mean(np.abs(sheet.height - up - box.top - box.height / 2) < box.height / 2)
+        * box.width
+    )
     assert np.mean(distances < 2) > 0.99
 
 

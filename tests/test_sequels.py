@@ -101,5 +101,5 @@ def test_several_optimisers_share_one_landscape(project, sheets):
     (axes,) = sheets[2].boxes
     assert [len(line.get_xdata()) for line in axes.lines] == [31, 31, 31, 3]
     runs["adam"]["train"]["l2"] = 1
-    with pytest.raises(InputError, match="landscape needs logistic runs on one loss"):
+    with pytest.raises(InputError, match="landscape needs logistic runs or lines on one loss"):
         project.configure(config).plan()

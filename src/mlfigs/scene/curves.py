@@ -44,14 +44,6 @@ class Curves(Moving):
         return [trace.style["color"] for trace in self.traces]
 
 
-def sharp_line(x: Floats, y: Floats, **style: Any) -> Line2D:
-    """matplotlib's own simplifying slants the steps of a tree, so level runs are shortened here."""
-    is_needed = np.r_[True, (y[1:-1] != y[:-2]) | (y[1:-1] != y[2:]), True]
-    line = Line2D(x[is_needed], y[is_needed], snap=False, **style)
-    line.get_path().should_simplify = bool(is_needed.mean() > 0.9)
-    return line
-
-
 def thinned(values: Floats, most: int = 1200) -> Ints:
     """Steps that draw the same line as all of them: each stretch's lowest and highest."""
     if len(values) <= most:

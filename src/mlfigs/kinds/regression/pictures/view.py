@@ -19,7 +19,6 @@ from mlfigs.look import Look
 from mlfigs.scene import flow
 from mlfigs.scene.areas import MARGIN_STYLE
 from mlfigs.scene.axis import Axis, fitted, limited, within
-from mlfigs.scene.curves import sharp_line
 from mlfigs.scene.flow import Item
 from mlfigs.scene.marks import Drawn, Mark, Moving
 from mlfigs.scene.panels import FOREGROUND, Panel
@@ -246,7 +245,7 @@ class _Curve(Moving):
             artists.append(
                 Line2D(x, reach(fit.curve + side * fit.tube), snap=False, **styles["tube"])
             )
-        artists.append(sharp_line(x, reach(fit.curve), **styles["fit"]))
+        artists.append(Line2D(x, reach(fit.curve), snap=False, **styles["fit"]))
         return [axes.add_artist(artist) for artist in artists]
 
     def inks(self, theme: Theme) -> list[str]:
