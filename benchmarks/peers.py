@@ -18,6 +18,7 @@ from mlfigs.scene.theme import MARKERS, THEMES
 
 FPS = 25
 THEME = THEMES["light"]
+LEVELS = np.log([1 / 9, 3 / 7, 1, 7 / 3, 9])  # Log odds at which the tint changes
 
 
 class Scene:
@@ -35,7 +36,7 @@ class Scene:
         self.canvas = FigureCanvasAgg(self.figure)
         self._axes = axes = self.figure.add_axes((0.1, 0.12, 0.5 if with_loss else 0.87, 0.68))
         classes = range(len(dataset.classes))
-        self._tints = [THEME.region(label) for label in classes]
+        self._tints = [THEME.region(label, band) for label in classes for band in range(3)]
         self._points = [
             axes.plot(
                 *points[dataset.labels == label].T,
@@ -64,9 +65,10 @@ class Scene:
             self._loss = losses.plot(self._path.loss)
         self._regions: list[Artist] = []
         if self._path.network.has_one_unit:
-            axes.set_facecolor(self._tints[0])
-            (self._half_plane,) = axes.fill([0], [0], fc=self._tints[1], ec=THEME.ink, lw=1.7)
-            self._regions = [self._half_plane]
+            axes.set_facecolor(self._tints[2])
+            tints = [*self._tints[1::-1], *self._tints[3:]]
+            self._regions = [axes.fill([0], [0], fc=tint, lw=0)[0] for tint in tints]
+            self._regions[2].set(ec=THEME.ink, lw=1.7)
         self._grid = np.meshgrid(
             *(np.linspace(*ends, 128) for ends in (axes.get_xlim(), axes.get_ylim()))
         )
@@ -78,10 +80,10 @@ class Scene:
             w1, w2, b = path.parameters[step]
             texts += [f"{w1:.3f}", f"{w2:.3f}", f"{b:.2f}"]
             normal = np.array([w1, w2]) / np.hypot(w1, w2)
-            foot, along = -b * normal / np.hypot(w1, w2), 100 * normal[::-1] * [1, -1]
-            self._half_plane.set_xy(
-                foot + np.array([along, -along, 100 * normal - along, 100 * normal + along])
-            )
+            along = 100 * normal[::-1] * [1, -1]
+            corners = np.array([along, -along, 100 * normal - along, 100 * normal + along])
+            for half_plane, level in zip(self._regions, LEVELS, strict=True):
+                half_plane.set_xy(corners + (level - b) * normal / np.hypot(w1, w2))
         else:
             self._contour(step)
         for number, text in zip(self._numbers, texts, strict=True):
@@ -98,13 +100,16 @@ class Scene:
             -1, 128, 128
         )
         if len(scores) == 2:
-            height, levels = scores[1] - scores[0], np.array([-1e9, 0, 1e9])
+            shade, levels = scores[1] - scores[0], np.r_[-1e9, LEVELS, 1e9]
+            tints, height, lines = [*self._tints[2::-1], *self._tints[3:]], shade, [0]
         else:
-            height, levels = scores.argmax(axis=0), np.arange(len(scores) + 1) - 0.5
-        filled = self._axes.contourf(*self._grid, height, levels, colors=self._tints)
+            height, lines = scores.argmax(axis=0), np.arange(1, len(scores)) - 0.5
+            sure = 1 / np.exp(scores - scores.max(axis=0)).sum(axis=0)
+            shade, tints = 3 * height + np.digitize(sure, [0.7, 0.9]), self._tints
+            levels = np.arange(len(tints) + 1) - 0.5
         self._regions = [
-            filled,
-            self._axes.contour(*self._grid, height, levels[1:-1], colors=THEME.ink),
+            self._axes.contourf(*self._grid, shade, levels, colors=tints),
+            self._axes.contour(*self._grid, height, lines, colors=THEME.ink),
         ]
 
     def blitted(self, steps: Sequence[int]) -> Iterator[Bytes]:

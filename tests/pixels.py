@@ -21,11 +21,17 @@ def decoded(sheet, axes, picture, classes):
     for label, band in np.ndindex(classes, 3):
         is_it = (pixels == rgb(sheet.theme.region(label, band))).all(axis=1)
         labels[is_it], bands[is_it] = label, band
-    # Where a marker's white edge meets its disc, the blend can be any tint.
-    discs = [(pixels == rgb(halo_colour(sheet.theme, at))).all(axis=1) for at in range(classes)]
-    near = ndimage.binary_dilation(
-        np.any(discs, axis=0).reshape(sheet.boxes[axes].height, -1), iterations=3
+    # Near a marker or a letter, a blend can be any tint.
+    box = sheet.boxes[axes]
+    solids = [halo_colour(sheet.theme, at) for at in range(classes)] + list(
+        sheet.theme.classes[:classes]
     )
+    is_solid = np.any([(pixels == rgb(colour)).all(axis=1) for colour in solids], axis=0)
+    near = ndimage.binary_dilation(is_solid.reshape(box.height, -1), iterations=3)
+    for left, top, width, height in sheet.labels[axes]:
+        near[top - box.top : top - box.top + height, left - box.left : left - box.left + width] = (
+            True
+        )
     labels[near.ravel()] = bands[near.ravel()] = -1
     assert np.mean(labels >= 0) > 0.6
     return labels, bands

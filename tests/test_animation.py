@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from PIL import Image
 from scipy import ndimage
+from scipy.special import softmax
 from sklearn.neighbors import KNeighborsClassifier
 from support import REPOSITORY, classification, frames, milliseconds, rgb, study, texts, trained
 
@@ -27,12 +28,20 @@ VIEW = {"xlim": [-3, 13], "ylim": [-3, 13]}
 GRID = [[4 * (at % 3), 4 * (at // 3)] for at in range(12)]
 
 
+def area_of(pixels, label):
+    """A class's region, in any of its shades."""
+    packed = pixels.astype(np.int32) @ [1, 256, 65536]
+    return np.isin(packed, [rgb(LIGHT.region(label, band)) @ [1, 256, 65536] for band in range(3)])
+
+
 class Panel:
     """The boundary panel of decoded frames, found from their pixels alone."""
 
     def __init__(self, film, view, classes=2):
-        self.tints = np.array([rgb(LIGHT.region(label)) for label in range(classes)])
-        tinted = (film[-1][:, :, None] == self.tints).all(axis=3).any(axis=2)
+        self.tints = np.array(
+            [[rgb(LIGHT.region(at, band)) for band in range(3)] for at in range(classes)]
+        )
+        tinted = sum(area_of(film[-1], label) for label in range(classes))
         rows, columns = (np.flatnonzero(tinted.sum(axis=axis) > 60) for axis in (1, 0))
         # The frame line covers the panel's first row and column.
         self.film = film[:, rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
@@ -45,12 +54,24 @@ class Panel:
         )
         self.points = np.stack(np.meshgrid(x, y), axis=-1)
 
-    def clear_of(self, points):
+    def clear_of(self, points, sheet):
         gaps = (self.points[:, :, None] - points) / self.pixel
-        return np.abs(gaps).max(axis=3).min(axis=2) > 8
+        clear = np.abs(gaps).max(axis=3).min(axis=2) > 8
+        axes, box = next(iter(sheet.boxes.items()))
+        for left, top, width, height in sheet.labels[axes]:
+            clear[
+                max(top - box.top - 1, 0) : top - box.top + height,
+                left - box.left - 2 : left - box.left + width,
+            ] = False
+        return clear
 
-    def shows(self, frame, labels):
-        return (self.film[frame] == self.tints[labels]).all(axis=2)
+    def shows(self, frame, labels, bands=None):
+        is_band = (self.film[frame][:, :, None] == self.tints[labels]).all(axis=3)
+        return (
+            is_band.any(axis=2)
+            if bands is None
+            else np.take_along_axis(is_band, bands[..., None], 2)[..., 0]
+        )
 
     def is_ink(self, frame):
         return np.abs(self.film[frame] - rgb(LIGHT.ink)).max(axis=2) < 60
@@ -64,9 +85,11 @@ def film(tmp_path, run, look, panels=("boundary",), **timing):
     return tmp_path / "film.gif", made
 
 
-def test_the_articles_gif_shows_each_frames_w_and_b(project):
+def test_the_articles_gif_shows_each_frames_w_and_b(project, sheets):
     project.configure(
-        classification(train={"learning_rate": 0.003}, style=VIEW | {"width": 800})
+        classification(
+            train={"learning_rate": 0.003}, style=VIEW | {"width": 800}, pictures="boundary"
+        )
     ).build()
     gif, history, points = (
         project.figures / "a/boundary.gif",
@@ -75,17 +98,23 @@ def test_the_articles_gif_shows_each_frames_w_and_b(project):
     )
     shown, decoded = project.metrics()["frames"], frames(gif)
     assert len(decoded) == len(shown) == 150
-    assert milliseconds(gif) == 149 * 40 + 2000
+    assert milliseconds(gif) == 149 * 40 + 2000 + (11 + 9 + 7 + 5 + 4 + 3 + 2 + 1 + 1) * 40
     assert Image.open(gif).info["loop"] == 0
     assert gif.stat().st_size < 1e6
     panel = Panel(decoded, VIEW)
-    clear = panel.clear_of(np.column_stack([points["x1"], points["x2"]]))
+    clear = panel.clear_of(np.column_stack([points["x1"], points["x2"]]), sheets[-1])
     for frame in (0, 1, 5, 20, 21, 70, 149):
         _, _, _, w1, w2, b = history[shown[frame]]
         distance = (panel.points @ [w1, w2] + b) / np.hypot(*(panel.pixel * [w1, w2]))
         assert panel.shows(frame, (distance > 0).astype(int))[
             clear & (np.abs(distance) > 2.5)
         ].all()
+        margin, levels = np.abs(panel.points @ [w1, w2] + b), np.log([7 / 3, 9])
+        inside = np.abs(margin[..., None] - levels).min(axis=2) > 1.5 * np.hypot(
+            *(panel.pixel * [w1, w2])
+        )
+        shown_bands = panel.shows(frame, (distance > 0).astype(int), np.digitize(margin, levels))
+        assert shown_bands[clear & inside & (np.abs(distance) > 2.5)].all()
         on_line = clear & (np.abs(distance) < 0.4)
         assert on_line.any()
         assert panel.is_ink(frame)[on_line].all()
@@ -118,20 +147,26 @@ def test_the_articles_gif_shows_each_frames_w_and_b(project):
         ),
     ],
 )
-def test_regions_and_curves_are_the_models_own(tmp_path, settings, view):
+def test_regions_and_curves_are_the_models_own(tmp_path, sheets, settings, view):
     run = trained(**settings)
     classes = len(run.dataset.classes)
     gif, made = film(tmp_path, run, Look(width=560, **view), frames=8)
     panel = Panel(frames(gif), view, classes)
     assert len(np.unique(panel.tints, axis=0)) == classes
-    clear = panel.clear_of(run.dataset.points)
+    clear = panel.clear_of(run.dataset.points, sheets[-1])
     for frame in (0, 4, 7):
         scores = run.scorer(made.steps[frame])(panel.points.reshape(-1, 2).T)
         labels = scores.argmax(axis=0).reshape(clear.shape)
         edge = ndimage.maximum_filter(labels, 2) != ndimage.minimum_filter(labels, 2)
+        # A wedge that is thinner than a pixel can pass between their centres.
+        margin = np.diff(np.sort(scores, axis=0)[-2:], axis=0).reshape(clear.shape)
+        is_sliver = 2 * margin < ndimage.maximum_filter(margin, 3) - margin
         away = ndimage.distance_transform_edt(~edge) > 3
+        away &= ~is_sliver
         away[:3] = away[-3:] = away[:, :3] = away[:, -3:] = False
         assert panel.shows(frame, labels)[clear & away].all()
+        bands = np.digitize(softmax(scores, axis=0).max(axis=0), [0.7, 0.9]).reshape(clear.shape)
+        assert panel.shows(frame, labels, bands)[clear & away].mean() > 0.99
         # A smooth, unbroken line: ink beside nearly every boundary pixel, and shades around it.
         assert (
             ndimage.binary_dilation(panel.is_ink(frame), np.ones((3, 3)))[edge & clear].mean()
@@ -174,13 +209,15 @@ def test_an_animations_last_frame_is_its_still_region_by_region(settings, model)
     still, (plane, losses) = sheet.pixels()[..., :3], sheet.boxes.values()
     assert still.shape == last.shape
     for label in range(len(run.dataset.classes)):
-        areas = [
-            (one[plane.region] == rgb(LIGHT.region(label))).all(axis=2) for one in (still, last)
-        ]
-        for one, other in (areas, areas[::-1]):
-            core = ndimage.binary_erosion(one, iterations=4)
-            assert core.sum() > 5000
-            assert other[core].mean() > 0.999
+        compared = differing = 0
+        for band in range(3):
+            tint = rgb(LIGHT.region(label, band))
+            areas = [(one[plane.region] == tint).all(axis=2) for one in (still, last)]
+            for one, other in (areas, areas[::-1]):
+                core = ndimage.binary_erosion(one, iterations=4)
+                compared, differing = compared + core.sum(), differing + (~other[core]).sum()
+        assert compared > 10_000
+        assert differing < 0.001 * compared
     curves = [
         np.abs(one[losses.region] - rgb(LIGHT.runs[0])).max(axis=2) < 40 for one in (still, last)
     ]
@@ -197,8 +234,9 @@ def test_degenerate_starts(project, start):
     for name in ("boundary.gif", "filmstrip.png"):
         picture = frames(project.figures / "a" / name)[0]
         areas = [
-            (picture == rgb(colour)).all(axis=2)
-            for colour in (LIGHT.region(0), LIGHT.region(1), LIGHT.neutral)
+            area_of(picture, 0),
+            area_of(picture, 1),
+            (picture == rgb(LIGHT.neutral)).all(axis=2),
         ]
         expected = {
             -5: [True, True, False],
@@ -245,7 +283,10 @@ def test_frame_choice():
 
 @pytest.mark.parametrize("fps", [0.7, 12.5, 24, 30, 49, 50])
 def test_durations_add_up_and_never_drop_below_what_browsers_play(fps):
-    lengths = durations(137, Timing(fps=fps, hold_seconds=1.5))
+    slowed = durations(137, Timing(fps=fps, hold_seconds=1.5))
+    assert abs(slowed[0] - max(500, 1000 / fps)) < 500 / fps + 10
+    assert abs(slowed[20] - 1000 / fps) < 10
+    lengths = durations(137, Timing(fps=fps, hold_seconds=1.5, intro_seconds=0))
     assert abs(sum(lengths) - 1000 * (136 / fps + 1.5)) <= 5
     assert min(lengths) >= 20
 
@@ -255,7 +296,8 @@ def test_every_format_has_the_same_frames_size_and_duration(tmp_path, width, hei
     run = trained(train={"iterations": 20})
     timing = {"formats": ["gif", "webp", "mp4"], "fps": 30, "hold_seconds": 0.55, "loop": False}
     gif, made = film(tmp_path, run, Look(width=width, height=height), **timing)
-    assert abs(milliseconds(gif) - (20 / 30 + 0.55) * 1000) <= 5
+    starts = np.cumsum([0, 15, 12, 9, 7, 6, 4, 3, 3, 2, 2, *[1] * 10])  # In thirtieths of a second
+    assert abs(milliseconds(gif) - (starts[-1] / 30 + 0.55) * 1000) <= 5
     assert "loop" not in Image.open(gif).info
     decoded, webp = frames(gif), gif.with_suffix(".webp")
     assert decoded.shape[1:3] == (height or made.size[1], width)
@@ -264,12 +306,12 @@ def test_every_format_has_the_same_frames_size_and_duration(tmp_path, width, hei
     with imageio.get_reader(gif.with_suffix(".mp4")) as video:
         assert video.get_meta_data()["duration"] * 1000 == pytest.approx(milliseconds(gif), abs=1)
         for frame in (0, 3, 20):
-            assert np.abs(video.get_data(frame) - decoded[frame]).mean() < 3
+            assert np.abs(video.get_data(starts[frame]) - decoded[frame]).mean() < 3
 
 
 def test_a_run_that_has_converged_keeps_its_duration(tmp_path):
     run = trained(train={"learning_rate": 1e-15, "iterations": 40})
-    gif, _ = film(tmp_path, run, Look(width=300), formats=["gif", "webp"])
+    gif, _ = film(tmp_path, run, Look(width=300), formats=["gif", "webp"], intro_seconds=0)
     assert milliseconds(gif) == milliseconds(gif.with_suffix(".webp")) == 40 * 40 + 2000
 
 
@@ -337,11 +379,14 @@ def test_every_snapshot_of_a_long_run_is_kept(project):
     assert (len(shown), shown[:3], shown[-1]) == (150, [0, 1, 2], 100_000)
 
 
-def test_resampling_adds_fits_to_the_bundle_while_the_mean_settles(project):
+def test_resampling_adds_fits_to_the_bundle_and_a_bar_shows_their_variance(project):
     figure = {
         "data": {"n_repeat": 30, "noise": 0.3},
-        "models": {"T": "DecisionTreeRegressor"},
-        "animation": {},
+        "models": {
+            "T": "DecisionTreeRegressor",
+            "S": {"class": "DecisionTreeRegressor", "max_depth": 2},
+        },
+        "animation": {"intro_seconds": 0},
     }
     gif = (
         project.configure(study(**figure, style={"width": 640})).build().figures
@@ -351,9 +396,10 @@ def test_resampling_adds_fits_to_the_bundle_while_the_mean_settles(project):
     assert (len(decoded), milliseconds(gif)) == (30, 29 * 200 + 2000)
     reddish = (decoded[..., 0] - decoded[..., 2] > 8).sum(axis=(1, 2))
     assert reddish[-1] > 2 * reddish[1]
-    mean = np.abs(decoded - rgb(LIGHT.mean)).max(axis=3) < 30
-    moved = (mean[1:] & ~mean[:-1]).sum(axis=(1, 2))
-    assert moved[-5:].mean() < moved[1:4].mean() / 2
+    is_bar = (decoded[-1] == rgb(LIGHT.terms["variance"])).all(axis=2)
+    bars, _ = ndimage.label(is_bar[is_bar.sum(axis=1).argmax()])
+    deep, shallow = (model["variance"] for model in project.metrics()["models"].values())
+    assert (bars == 2).sum() / (bars == 1).sum() == pytest.approx(shallow / deep, abs=0.02)
 
 
 def test_runs_of_a_comparison_move_in_step(project):
@@ -371,7 +417,7 @@ def test_runs_of_a_comparison_move_in_step(project):
     ).build()
     decoded = frames(project.figures / "c/boundary.gif")
     assert len(decoded) == 11
-    red, blue = ((decoded == rgb(LIGHT.region(label))).all(axis=3) for label in (1, 0))
+    red, blue = (area_of(decoded, label) for label in (1, 0))
     split = round(np.flatnonzero((red | blue)[0].sum(axis=0) > 60)[[0, -1]].mean())
     grid = np.stack(np.meshgrid(*[np.linspace(-3, 13, 200)] * 2), axis=-1)
     for name, half in zip(runs, (slice(split), slice(split, None)), strict=True):

@@ -150,7 +150,7 @@ def test_one_altered_frame_is_named(original):
         frames[3][5, 5] = 0
 
     def swap(frames, lengths):
-        lengths[1:3] = 60, 20
+        lengths[1:3] = lengths[1] + 20, lengths[2] - 20
 
     for name in ("a/boundary.gif", "a/boundary.webp"):
         fresh = original.files()[name]

@@ -99,7 +99,7 @@ def test_every_model_can_be_read_beside_a_wild_one(project, sheets):
     assert "The bars are on different scales." in texts(bars)
 
     assert "LinearRegression: error against degree" in texts(sheets[2])
-    assert rows[4][0] == "Degree"
+    assert rows[4][0] == "Degree (LinearRegression)"
     assert "polynomialfeatures" not in project.files()["a/snippet.md"].decode()
 
 
@@ -112,7 +112,7 @@ def test_the_gap_between_the_terms_and_the_error_is_shown_and_named(project, she
         entry["error"]
     )
     assert "Residual" in texts(sheets[1])
-    assert rows_of(project)[0][-1] == "Residual"
+    assert rows_of(project)[0][-2:] == ["Residual", "Training error"]
     assert "runs low by one part in 20" in project.files()["a/snippet.md"].decode()
 
 

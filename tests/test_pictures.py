@@ -12,7 +12,9 @@ import matplotlib
 import numpy as np
 import pytest
 from matplotlib.font_manager import fontManager
-from PIL import Image
+from matplotlib.text import Text
+from matplotlib.textpath import TextPath
+from PIL import Image, ImageColor
 from support import GARDEN, classification, garden, rgb, study, texts, trained
 
 from mlfigs.errors import InputError
@@ -22,6 +24,7 @@ from mlfigs.locales import LANGUAGES, phrases
 from mlfigs.look import Look
 from mlfigs.scene.axis import Axis
 from mlfigs.scene.fonts import Fonts
+from mlfigs.scene.panels import FOREGROUND
 from mlfigs.scene.text import Typesetter
 from mlfigs.scene.theme import MARKERS, THEMES
 
@@ -37,29 +40,59 @@ NAME = {
 }
 
 
-def assert_tidy(sheet):
-    """No text or counter leaves the page, or touches another or a panel."""
+def x_height(text):
+    """In points: that of the first font, or for Japanese, half the em."""
+    if re.search("[ぁ-鿿]", text.get_text()):
+        return 0.5 * text.get_fontsize()
+    return TextPath((0, 0), "x", prop=text.get_fontproperties()).get_extents().height
+
+
+def assert_tidy(sheet, least_x_height=5.1):
+    """No text leaves the page or touches another. Only labels stand in a panel, clear of points.
+
+    The x-height is in pixels on a phone; DejaVu Sans at 15 points of 600 has 5.13.
+    """
     renderer, boxes = sheet.canvas.get_renderer(), {}
     for text in sheet.figure.texts:
         left, bottom, right, top = text.get_window_extent(renderer).extents
         boxes[text] = left, sheet.height - top, right, sheet.height - bottom
-        assert text.get_fontsize() * sheet.scale * 375 / sheet.width >= 9, "readable on a phone"
-    for key, box in [*sheet.boxes.items(), *((key, slot.box) for key, slot in sheet.slots.items())]:
+    for text in {
+        (one.get_fontsize(), one.get_text().isascii()): one for one in sheet.figure.texts
+    }.values():
+        assert x_height(text) * sheet.scale * 375 / sheet.width >= least_x_height
+    for axes, panel in sheet.boxes.items():
+        dots = [one.get_xydata() for one in axes.lines if one.get_linestyle() == "None"]
+        across, up = axes.transData.transform(np.vstack([*dots, np.empty((0, 2))])).T
+        for left, top, width, height in sheet.labels[axes]:
+            assert panel.left <= left <= panel.left + panel.width - width
+            assert panel.top <= top <= panel.top + panel.height - height
+            reach = 4 * sheet.scale
+            is_level = np.abs(sheet.height - up - top - height / 2) < height / 2 + reach - 2
+            assert not (is_level & (np.abs(across - left - width / 2) < width / 2 + reach)).any()
+    # In a still, counters are among the texts.
+    slots = [(key, slot.box) for key, slot in sheet.slots.items() if len(key.texts) > 1]
+    for key, box in [*sheet.boxes.items(), *slots]:
         boxes[key] = box.left, box.top, box.left + box.width, box.top + box.height
     for key, (left, top, right, bottom) in boxes.items():
         assert 0 <= left < right <= sheet.width, key
         assert 0 <= top < bottom <= sheet.height, key
     for (one, a), (two, b) in itertools.combinations(boxes.items(), 2):
-        assert min(a[2], b[2]) - max(a[0], b[0]) < 1.5 or min(a[3], b[3]) - max(a[1], b[1]) < 2.5, (
-            one,
-            two,
-        )
+        if isinstance(one, Text) and one.get_zorder() > FOREGROUND and two in sheet.boxes:
+            continue
+        across, down = min(a[2], b[2]) - max(a[0], b[0]), min(a[3], b[3]) - max(a[1], b[1])
+        assert across < 1.2 * sheet.scale or down < 2 * max(sheet.scale, 1.25), (one, two)
 
 
 @pytest.mark.parametrize(
-    ("language", "theme", "width"), [("en", "dark", 375), ("ja", "light", 800)]
+    ("language", "style", "width", "least_x_height"),
+    [
+        ("en", {"themes": "dark", "width": 375}, 375, 5.1),
+        ("ja", {}, 800, 5.1),
+        ("ja", {"preset": "slide", "width": 800}, 800, 2.3),  # For a wall; half size at most
+        ("en", {"preset": "paper", "formats": "png", "width": 500}, 500, 5.1),
+    ],
 )
-def test_nothing_is_clipped_or_overlaps(project, sheets, language, theme, width):
+def test_nothing_is_clipped_or_overlaps(project, sheets, language, style, width, least_x_height):
     short = {"train": {"iterations": 12}, "animation": {"frames": 2}}
     wide = garden().replace(".", "0000.")
     runs = {
@@ -102,9 +135,24 @@ def test_nothing_is_clipped_or_overlaps(project, sheets, language, theme, width)
         "n_repeat": 3,
     }
     config = {
-        "style": {"title": LONG, "languages": language, "themes": theme, "width": width},
+        "style": {"title": LONG, "languages": language} | style,
         "classification": runs,
+        "regression": {
+            "r-line": short
+            | {
+                "data": {"n_test": 9},
+                "animation": {"frames": 2, "panels": ["fit", "loss", "landscape", "residuals"]},
+            },
+            "r-table": {
+                "data": "diabetes",
+                "model": "Ridge",
+                "sweep": {"param": "alpha", "values": [0.01, 1], "folds": 2},
+                "pictures": ["dataset", "fit", "sweep", "coefficients"],
+            },
+            "r-band": {"model": "BayesianRidge", "pictures": "fit"},
+        },
         "comparisons": {
+            "fits": {"of": ["r-line", "r-band"], "animation": {"frames": 2}},
             "sheet": {"of": ["pinned", "ring", "svm", "line", "bent"], "animation": {"frames": 2}},
             "three": {
                 "of": ["twelve", "pinned", "ring"],
@@ -122,14 +170,60 @@ def test_nothing_is_clipped_or_overlaps(project, sheets, language, theme, width)
         },
     }
     project.write("data.csv", wide).configure(config).build()
-    assert len(sheets) == 41
+    assert len(sheets) == 56
     for sheet in sheets:
         assert sheet.width == width
         with sheet.type.fonts.in_use():
-            assert_tidy(sheet)
-    assert {"en": "noise cannot be told", "ja": "区別できない"}[language] in " ".join(
-        texts(sheets[-1])
-    )
+            assert_tidy(sheet, least_x_height)
+    snippet = project.files()["votes/snippet.md" if language == "en" else "votes/snippet.ja.md"]
+    assert {"en": "noise cannot be told", "ja": "区別できない"}[language] in snippet.decode()
+    assert sum(len(boxes) for sheet in sheets for boxes in sheet.labels.values()) > 20
+
+
+def test_the_data_gets_the_picture(project, sheets):
+    three = {"centers": [[0, 0], [4, 1], [1, 4]], "test_fraction": 0.3}
+    film = {"pictures": "boundary", "animation": {"frames": 2}}
+    styles = {"wide": {"width": 1600, "height": 900}, "slide": {"preset": "slide"}}
+    figures = {"usual": film | {"train": {"learning_rate": 0.003}}}
+    figures |= {name: film | {"data": three, "style": style} for name, style in styles.items()}
+    four = {"of": list(figures | {"other": 0}), "pictures": "boundary", "animation": {"frames": 2}}
+    figures["other"] = {"data": three, "model": {"hidden": 2}, "pictures": []}
+    config = {"style": {"title": "A title"}, "classification": figures, "comparisons": {"c": four}}
+    project.configure(config).build()
+    usual, *wide, compared = ((sheet, next(iter(sheet.boxes.values()))) for sheet in sheets)
+    assert usual[1].width * usual[1].height >= 0.42 * usual[0].width * usual[0].height
+    assert len(next(iter(usual[0].labels.values()))) == 2, "classes are named where they lie"
+    assert np.ptp([slot.box.left + slot.box.width for slot in usual[0].slots.values()]) <= 1
+    for sheet, box in wide:
+        assert (sheet.width, sheet.height) == (1600, 900)
+        assert box.height >= 0.65 * 900
+    assert compared[0].height <= 1080
+
+
+def test_paper_has_no_heading_embeds_truetype_and_survives_greyscale(project, sheets):
+    style = {"preset": "paper", "title": "A title"}
+    figure = {
+        "data": "iris",
+        "pictures": "decision",
+        "style": style | {"class_names": ["$x$", "図", "c"]},
+    }
+    pdf = project.configure(classification(**figure)).build().files()["a/decision.pdf"]
+    assert b"/FontFile2" in pdf
+    assert b"/Type3" not in pdf
+    assert (sheets[0].width, "A title" in texts(sheets[0])) == (1020, False)
+    theme = sheets[0].theme
+    for colours in (
+        theme.classes[:3],
+        [theme.terms[one] for one in ("bias2", "variance", "noise", "residual")],
+    ):
+        greys = sorted(ImageColor.getcolor(colour, "L") for colour in colours)
+        assert min(np.diff(greys)) > 30
+
+
+def test_text_scale_scales_all_text(project, sheets):
+    for scale in (1, 0.5):
+        project.configure(classification(pictures="loss", style={"text_scale": scale})).build()
+    assert sheets[1].scale == sheets[0].scale / 2
 
 
 def test_a_given_height_is_exact_or_refused():
@@ -268,7 +362,7 @@ def test_the_decision_plot_marks_probability_and_mistakes():
 
 
 @pytest.mark.parametrize("labels", [("yes", "no"), ("1", "-1"), ("NA", "None")])
-def test_a_label_has_one_colour_in_legend_points_and_regions(project, sheets, labels):
+def test_a_label_has_one_colour_in_its_name_points_and_regions(project, sheets, labels):
     project.write("data.csv", garden(labels=labels))
     project.configure(classification(data=GARDEN, animation=False, style={"width": 800})).build()
     sheet, theme = sheets[0], THEMES["light"]
@@ -278,20 +372,14 @@ def test_a_label_has_one_colour_in_legend_points_and_regions(project, sheets, la
         np.loadtxt(project.folder / "data.csv", delimiter=",", skiprows=1, usecols=(0, 1)),
         strict=False,
     ):
-        (text,) = [
-            text
-            for text in sheet.figure.texts[:6]
-            if text.get_text().removeprefix("Class ") == label
-        ]
-        with sheet.type.fonts.in_use():
-            left, bottom, _, top = text.get_window_extent().extents
-        swatch = pixels[round(sheet.height - top) : round(sheet.height - bottom), round(left) - 15]
+        name = f"Class {label.replace('-', '−')}" if label[-1].isdigit() else label
+        (text,) = [text for text in sheet.figure.texts if text.get_text() == name]
         column, row = axes.transData.transform(point).astype(int)
         around = pixels[
             sheet.height - row - 15 : sheet.height - row + 15, column - 15 : column + 15
         ]
         colour = rgb(theme.classes[sorted(labels).index(label)])
-        assert (swatch == colour).all(axis=1).any()
+        assert text.get_color() == theme.legible(theme.classes[sorted(labels).index(label)])
         assert (around[15, 15] == colour).all()
         assert (around == rgb(theme.region(sorted(labels).index(label), 2))).all(axis=2).any()
 

@@ -41,6 +41,9 @@ def split(project):
 def assert_curve_is_at(sheet, frame, predict):
     """Of the columns where the fit's own colour shows, nearly all have it on the prediction."""
     axes, box = next(iter(sheet.boxes.items()))
+    frame = frame.copy()
+    for label in sheet.labels[axes]:
+        frame[label.region] = 255
     rows, columns = np.nonzero(np.abs(frame[box.region] - rgb(sheet.theme.fit)).max(axis=2) < 30)
     x = np.linspace(*axes.get_xlim(), 8 * box.width)
     across, up = axes.transData.transform(np.column_stack([x, predict(x[:, None])])).T

@@ -23,11 +23,16 @@ class Look:
     colors: list[str] = field(default_factory=list)
     xlim: list[float] | None = None
     ylim: list[float] | None = None
+    preset: str = "article"
+    heading: bool = True
+    text_scale: float = 1.0
 
     @classmethod
     def from_style(cls, style: dict[str, Any], language: str, theme: str = "light") -> "Look":
         """`style` is a figure's, with every key filled in."""
         own = {key: style[key] for key in ("width", "height", "xlim", "ylim")}
+        # A figure that release 0.1.0 built has none of these.
+        own |= {key: style[key] for key in ("preset", "heading", "text_scale") if key in style}
         own |= {key: (style[key] or {}).get(language) for key in ("title", "xlabel", "ylabel")}
         for key in ("class_names", "names"):
             own[key] = {

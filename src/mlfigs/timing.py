@@ -1,9 +1,10 @@
 """Which steps an animation shows, and for how long."""
 
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 AUTO_FRAMES = 150
+_SPEEDING_UP = 0.78  # Each early frame's length over that of the one before
 
 
 @dataclass(frozen=True)
@@ -11,6 +12,7 @@ class Timing:
     frames: int | str = "auto"
     fps: float = 25.0
     hold_seconds: float = 2.0
+    intro_seconds: float = 0.5
     loop: bool = True
     formats: list[str] = field(default_factory=lambda: ["gif"])
     max_mb: float | None = None
@@ -35,9 +37,16 @@ def choose_steps(count: int, steps: int) -> list[int]:
     return [*chosen, last]
 
 
+def beats(count: int, timing: Timing) -> list[int]:
+    """For each frame but the last, how many periods of `fps` it stays. Early ones move the most."""
+    first = timing.intro_seconds * timing.fps
+    return [max(round(first * _SPEEDING_UP ** min(frame, 100)), 1) for frame in range(count - 1)]
+
+
 def durations(count: int, timing: Timing) -> list[int]:
     """In milliseconds. A GIF counts in tens, so the frames' ends are rounded, not their lengths."""
     period = 100 / timing.fps
-    ends = [round(frame * period) for frame in range(count)]
-    ends.append(round((count - 1) * period + max(100 * timing.hold_seconds, period)))
+    starts = list(accumulate(beats(count, timing), initial=0))
+    ends = [round(start * period) for start in starts]
+    ends.append(round(starts[-1] * period + max(100 * timing.hold_seconds, period)))
     return [10 * (end - start) for start, end in pairwise(ends)]

@@ -62,7 +62,7 @@ class Options:
         for one, many in _SINGULARS.items():
             if len(getattr(style, many)) > 1:
                 raise InputError(f"a picture has one; save each with {one}=", many)
-        return cls(named, style, playback)
+        return cls(named, style.with_preset(), playback)
 
     def changed(self, keywords: Mapping[str, Any]) -> "Options":
         return Options.of(self.keywords | Options.of(keywords).keywords) if keywords else self

@@ -4,14 +4,22 @@ The model is scored on a coarse grid. Only the cells along a boundary are worked
 by pixel, where the distance to the boundary gives a smooth line.
 """
 
+import math
+
 import numpy as np
 from matplotlib.axes import Axes
+from numpy.typing import NDArray
 
-from mlfigs.arrays import Bytes, Floats, Mask, grid_points
+from mlfigs.arrays import Bytes, Floats, Ints, Mask, grid_points
 from mlfigs.film.palette import EDGE_SHADES, OPAQUE
 from mlfigs.film.stage import Stage
-from mlfigs.models.progression import winners
+from mlfigs.models.outlines import disagreeing
+from mlfigs.models.progression import CONFIDENCE_LEVELS, winners
 from mlfigs.scene.regions import Regions, is_undecided, untied
+
+_BANDS = len(CONFIDENCE_LEVELS) + 1
+_LEVELS = [math.log(level / (1 - level)) for level in CONFIDENCE_LEVELS]
+_FAR = 30.0  # Log odds beyond this are as good as certain.
 
 
 class Field:
@@ -31,59 +39,94 @@ class Field:
         # What each corner of a cell adds to each of its pixels, and to its two slopes.
         self._to_pixels = np.column_stack(
             [(1 - down) * (1 - across), (1 - down) * across, down * (1 - across), down * across]
-        )
+        ).astype(np.float32)
         self._to_slopes = np.array([[-1, 1, -1, 1], [-1, -1, 1, 1]]) / (2 * cell)
 
-        tints = np.array(
-            [palette.index(sheet.theme.region(label)) for label in regions.colours], np.uint8
+        bands = range(_BANDS) if regions.with_confidence else [1] * _BANDS
+        self._tints = tints = np.array(
+            [
+                palette.index(sheet.theme.region(one, band))
+                for one in regions.colours
+                for band in bands
+            ],
+            np.uint8,
         )
         opacities = np.arange(EDGE_SHADES + 1) * OPAQUE // EDGE_SHADES
-        self._tints = tints
-        self._shades = palette.blend(
-            palette.index(sheet.theme.ink), opacities, tints[:, None]
-        ).ravel()
+        ink = palette.index(sheet.theme.ink)
+        self._shades = palette.blend(ink, opacities, tints[:, None]).ravel()
         self._neutral = palette.index(sheet.theme.neutral)
 
     def __call__(self, canvas: Bytes, step: int) -> None:
         scores = self._regions.scores(step, self._nodes, rough=True)
-        winner = winners(scores).reshape(self._rows + 1, self._columns + 1)
-        cell, box = self._cell, self._box
+        winner, cell, box = winners(scores), self._cell, self._box
         if not winner.any() and is_undecided(scores):
             canvas[box.region] = self._neutral
             return
-        pixels = self._tints.take(winner[:-1, :-1]).repeat(cell, axis=1).repeat(cell, axis=0)
-        rows, columns = np.divmod(np.flatnonzero(_near_boundary(winner)), self._columns)
+        shape = self._rows + 1, self._columns + 1
+        confidence = _log_odds(scores) if self._regions.with_confidence else np.zeros(len(winner))
+        codes = (winner * np.uint8(_BANDS) + _band(confidence)).reshape(shape)
+        pixels = self._tints.take(codes[:-1, :-1]).repeat(cell, axis=1).repeat(cell, axis=0)
+        cells = pixels.reshape(self._rows, cell, self._columns, cell)
+        is_near = _widened(disagreeing(winner.reshape(shape)))
+
+        rows, columns, corners = self._cells_where(disagreeing(codes) & ~is_near)
         if len(rows):
-            corners = scores.take(
-                rows * (self._columns + 1) + columns + self._corner_offsets, axis=1
-            )
-            corners = untied(corners.reshape(len(scores), -1)).reshape(corners.shape)
-            cells = pixels.reshape(self._rows, cell, self._columns, cell)
-            cells[rows, :, columns] = self._shaded(corners).T.reshape(-1, cell, cell)
+            bands = _band(self._to_pixels @ confidence.take(corners))
+            own = self._tints.take(winner.take(corners[0]) * np.uint8(_BANDS) + bands)
+            cells[rows, :, columns] = own.T.reshape(-1, cell, cell)
+        rows, columns, corners = self._cells_where(is_near)
+        if len(rows):
+            at_corners = untied(scores.take(corners.ravel(), axis=1)).reshape(-1, *corners.shape)
+            cells[rows, :, columns] = self._shaded(at_corners).T.reshape(-1, cell, cell)
         canvas[box.region] = pixels[: box.height, : box.width]
+
+    def _cells_where(self, is_chosen: Mask) -> tuple[Ints, Ints, Ints]:
+        """Their rows, their columns, and the nodes at their corners as (4, cells)."""
+        rows, columns = np.divmod(np.flatnonzero(is_chosen), self._columns)
+        return rows, columns, rows * (self._columns + 1) + columns + self._corner_offsets
 
     def _shaded(self, corners: Floats) -> Bytes:
         """From scores at cells' corners, (classes, 4, cells), to (pixels in a cell, cells)."""
         if len(corners) == 2:
             gap = corners[1] - corners[0]
-            distance = self._to_pixels @ (gap / self._steepness(gap))
+            steepness = self._steepness(gap)
+            distance = self._to_pixels @ (gap / steepness).astype(np.float32)
             winner = (distance > 0).view(np.uint8)
             distance = np.abs(distance)
+            confidence = distance * np.minimum(steepness, 1e30).astype(np.float32)
         else:
             # Hardly ever do more than three classes meet in a cell.
             rivals = np.argpartition(-corners.sum(axis=1), 2, axis=0)[:3]
             first, second, third = np.take_along_axis(corners, rivals[:, None], axis=0)
-            ab, ac, bc = (
-                (self._to_pixels @ (gap / self._steepness(gap))).astype(np.float32)
-                for gap in (first - second, first - third, second - third)
-            )
+            ab, ac, bc = map(self._distance, (first - second, first - third, second - third))
             # How deep a pixel lies inside each rival's region; negative outside it.
             depths = np.minimum(ab, ac), np.minimum(-ab, bc), -np.maximum(ac, bc)
             distance = np.maximum(np.maximum(depths[0], depths[1]), depths[2])
             a, b, c = rivals.astype(np.uint8)
             winner = np.where(depths[0] == distance, a, np.where(depths[1] == distance, b, c))
+            confidence = self._confidence(corners, rivals)
         shade = np.clip((self._half_width + 0.5 - distance) * EDGE_SHADES + 0.5, 0, EDGE_SHADES)
-        return self._shades.take(winner * np.uint8(EDGE_SHADES + 1) + shade.astype(np.uint8))
+        codes = winner * np.uint8(_BANDS) + _band(confidence)
+        return self._shades.take(codes * np.uint8(EDGE_SHADES + 1) + shade.astype(np.uint8))
+
+    def _distance(self, gap: Floats) -> NDArray[np.float32]:
+        """From each pixel to where a gap is 0.
+
+        Where that is outside the cell, the gentler of its slopes counts, or a kink would seem near.
+        """
+        slopes = np.minimum(np.abs(gap[[1, 2]] - gap[[0, 0]]), np.abs(gap[[3, 3]] - gap[[2, 1]]))
+        gentle = np.hypot(*slopes) / self._cell + 1e-9 * np.abs(gap[0]) + 1e-200
+        is_crossed = (gap.min(axis=0) <= 0) & (gap.max(axis=0) >= 0)
+        steepness = np.where(is_crossed, self._steepness(gap), gentle)
+        return self._to_pixels @ (gap / steepness).astype(np.float32)
+
+    def _confidence(self, corners: Floats, rivals: Ints) -> Floats:
+        """Each rival's own log odds vary evenly across a boundary, where the winner's do not."""
+        logs = np.maximum(corners - corners.max(axis=0), -_FAR)
+        odds = np.exp(logs)
+        own, own_odds = (np.take_along_axis(one, rivals[:, None], axis=0) for one in (logs, odds))
+        against = np.log(np.maximum(odds.sum(axis=0) - own_odds, 1e-13))
+        return (self._to_pixels @ (own - against).astype(np.float32)).max(axis=0)
 
     def _steepness(self, gap: Floats) -> Floats:
         """How much a gap in scores changes over one pixel. Never 0, as it divides."""
@@ -91,10 +134,21 @@ class Field:
         return np.hypot(across, down) + 1e-9 * np.abs(gap[0]) + 1e-200
 
 
-def _near_boundary(winner: Bytes) -> Mask:
-    """Cells whose corners disagree, and the neighbours that the line's width reaches into."""
-    corner = winner[:-1, :-1]
-    crossed = (corner != winner[1:, :-1]) | (corner != winner[:-1, 1:]) | (corner != winner[1:, 1:])
+def _log_odds(scores: Floats) -> Floats:
+    """Of the winner against all the rest."""
+    if len(scores) == 2:
+        return np.minimum(np.abs(scores[1] - scores[0]), _FAR).astype(np.float32)
+    odds = np.exp(np.maximum(scores - scores.max(axis=0), -_FAR).astype(np.float32))
+    return -np.log(np.maximum(odds.sum(axis=0) - 1, 1e-7))
+
+
+def _band(log_odds: Floats) -> Bytes:
+    lower, upper = _LEVELS
+    return (log_odds >= lower).view(np.uint8) + (log_odds >= upper).view(np.uint8)
+
+
+def _widened(crossed: Mask) -> Mask:
+    """With the neighbours that a line's width reaches into."""
     near = crossed.copy()
     near[1:] |= crossed[:-1]
     near[:-1] |= crossed[1:]

@@ -18,7 +18,7 @@ from mlfigs.scene.curves import Curves
 from mlfigs.scene.marks import Accumulating, Moving
 from mlfigs.scene.picture import Picture
 from mlfigs.scene.regions import Regions
-from mlfigs.scene.sheet import Counter
+from mlfigs.scene.sheet import Counter, Slot
 from mlfigs.scene.text import Typesetter
 
 
@@ -30,6 +30,7 @@ def staged(picture: Picture, look: Look, type_: Typesetter, steps: Sequence[int]
         for mark in panel.marks:
             if isinstance(mark, Moving) and panel.step is None:
                 moving.setdefault(panel.axes, []).append(mark)
+                mark.foreshadow(sheet, panel.axes)
             else:
                 mark.draw(sheet, panel.axes, panel.step or 0)
     marks = [mark for own in moving.values() for mark in own]
@@ -60,15 +61,16 @@ def _cleared(stage: Stage, axes: Axes) -> Layer:
 
 
 def _counters(stage: Stage) -> Layer:
-    """Every counter on the sheet, from glyphs that are drawn once, set flush right."""
+    """Every counter on the sheet, from glyphs that are drawn once, one after another."""
     sheet, palette = stage.sheet, stage.palette
     paper, ink = palette.index(sheet.theme.paper), palette.index(sheet.theme.ink)
 
     @cache
-    def glyph(char: str, size: float, height: int, baseline: int) -> Bytes:
-        width = max(int(sheet.type.width(char, size) * sheet.scale + 0.3), 1)
-        renderer = RendererAgg(width, height, sheet.figure.dpi)
-        renderer.draw_text(renderer.new_gc(), 0, baseline, char, sheet.type.fonts.at(size), 0)
+    def glyph(char: str, slot: Slot) -> Bytes:
+        width = max(int(slot.type.width(char, slot.size) * sheet.scale + 0.3), 1)
+        renderer = RendererAgg(width, slot.box.height, sheet.figure.dpi)
+        font = sheet.type.fonts.at(slot.size, slot.type.is_strong)
+        renderer.draw_text(renderer.new_gc(), 0, slot.baseline, char, font, 0)
         coverage = np.asarray(renderer.buffer_rgba())[..., 3] / 255
         return palette.blend(ink, np.rint(coverage * 8) * (OPAQUE // 8), paper)
 
@@ -78,11 +80,12 @@ def _counters(stage: Stage) -> Layer:
         for counter, slot in sheet.slots.items():
             if (text := counter.texts[step]) != written.get(counter):
                 written[counter] = text
-                glyphs = [glyph(char, slot.size, slot.box.height, slot.baseline) for char in text]
+                glyphs = [glyph(char, slot) for char in text]
                 strip = np.concatenate(glyphs, axis=1)[:, -slot.box.width :]
                 place = canvas[slot.box.region]
                 place[:] = paper
-                place[:, -strip.shape[1] :] = strip
+                start = int(slot.align * (slot.box.width - strip.shape[1]))
+                place[:, start : start + strip.shape[1]] = strip
 
     return paint
 

@@ -30,6 +30,7 @@ class Stage:
         everything = [
             *(a for axes in sheet.boxes for a in [*axes.lines, *axes.texts]),
             *sheet.figure.artists,
+            *sheet.figure.texts,
         ]
         foreground = [artist for artist in everything if artist.get_zorder() >= FOREGROUND]
         for artist in foreground:

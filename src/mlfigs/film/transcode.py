@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageSequence
 
-from mlfigs.timing import Timing
+from mlfigs.timing import Timing, beats
 
 # With these, x264 writes the same bytes on every CPU.
 _REPEATABLE = "-threads 1 -sws_flags +bitexact+accurate_rnd -x264-params cpu-independent=1"
@@ -51,7 +51,9 @@ def _write_mp4(gif: BytesIO, target: Path, durations: Sequence[int], timing: Tim
     # The hold is repeated frames, the very last one stretched to the GIF's exact length.
     seconds = sum(durations) / 1000
     fps = math.ceil(round(100 * timing.fps, 6)) / 100  # imageio passes on two decimals.
-    count = max(int(seconds * fps + 1e-6), len(durations))
+    repeats = beats(len(durations), timing)
+    count = max(int(seconds * fps + 1e-6), sum(repeats) + 1)
+    repeats.append(count - sum(repeats))
     stretch = f"setts=duration='if(eq(N,{count - 1}),round({seconds}/TB)-PTS,DURATION)'"
     with Image.open(gif) as frames:
         is_even = frames.width % 2 == frames.height % 2 == 0
@@ -69,10 +71,10 @@ def _write_mp4(gif: BytesIO, target: Path, durations: Sequence[int], timing: Tim
                 *["-fps_mode", "passthrough", "-enc_time_base", "1:30000", "-bsf:v", stretch],
             ],
         ) as video:
-            for frame in ImageSequence.Iterator(frames):
-                video.append_data(pixels := np.asarray(frame.convert("RGB")))
-            for _ in range(count - len(durations)):
-                video.append_data(pixels)
+            for frame, times in zip(ImageSequence.Iterator(frames), repeats, strict=True):
+                pixels = np.asarray(frame.convert("RGB"))
+                for _ in range(times):
+                    video.append_data(pixels)
     if not target.stat().st_size:
         raise RuntimeError("ffmpeg wrote an empty file")
 

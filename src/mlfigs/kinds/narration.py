@@ -17,6 +17,7 @@ class Description:
     tables: list[Grid]
     notes: list[str] = field(default_factory=list)  # Under the tables
     rows_left_out: int = 0
+    method: list[str] = field(default_factory=list)  # Sentences that end any caption
 
 
 class Narrator(Protocol):
@@ -38,3 +39,8 @@ def each(look: Look, values: dict[str, str]) -> str:
         for name, value in values.items()
     )
     return look.say("comma").join(named)
+
+
+def class_of(spec: Stored) -> str:
+    """Of an estimator, or of the step of a Pipeline that predicts."""
+    return class_of(spec["steps"][-1][1]) if spec["class"] == "Pipeline" else str(spec["class"])

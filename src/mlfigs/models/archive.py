@@ -20,12 +20,12 @@ from mlfigs.inputs.features import Feature
 from mlfigs.models.guards import reason_of
 
 FORMAT = 1
-Words = Annotated[str, Field(max_length=limits.TEXT_LENGTH)]
+ShortText = Annotated[str, Field(max_length=limits.TEXT_LENGTH)]
 
 
 class Column(BaseModel):
-    name: Words
-    categories: list[Words]
+    name: ShortText
+    categories: list[ShortText]
 
 
 class Header(BaseModel):
@@ -34,7 +34,7 @@ class Header(BaseModel):
     features: list[Column]
     window: list[FiniteFloat]
     iterations: Annotated[list[Annotated[int, Field(le=limits.ITERATIONS)]], Field(min_length=1)]
-    curves: Annotated[list[Words], Field(max_length=limits.CURVES)]
+    curves: Annotated[list[ShortText], Field(max_length=limits.CURVES)]
 
     @property
     def own_features(self) -> list[Feature]:

@@ -49,7 +49,7 @@ class Nodes:
         low, high = np.reshape(window, (2, 2)).T[:, :, None]
         shares, anchor_codes = np.clip((anchors - low) / (high - low), 0, 1 - 1e-9), coder(anchors)
         while size < cells:
-            is_mixed = _disagreeing(codes)
+            is_mixed = disagreeing(codes)
             columns, rows = (shares * size).astype(int)
             is_island = codes[rows, columns] != anchor_codes
             is_mixed[rows[is_island], columns[is_island]] = True
@@ -145,7 +145,8 @@ def _places(window: Window, across: Floats, up: Floats) -> Floats:
     return np.array([left + (right - left) * across, bottom + (top - bottom) * up])
 
 
-def _disagreeing(codes: NDArray[Any]) -> Mask:
+def disagreeing(codes: NDArray[Any]) -> Mask:
+    """The cells whose corners do."""
     corner = codes[:-1, :-1]
     return (corner != codes[1:, :-1]) | (corner != codes[:-1, 1:]) | (corner != codes[1:, 1:])
 

@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 
 from mlfigs import limits
 from mlfigs.data.dataset import Dataset, Slice
-from mlfigs.models.archive import Archive, Header, Words, packed, require, unpacked
+from mlfigs.models.archive import Archive, Header, ShortText, packed, require, unpacked
 from mlfigs.models.outlines import Outline
 from mlfigs.models.progression import CONFIDENCE_LEVELS, Verdict
 from mlfigs.models.recording import Frame, Recording
@@ -34,7 +34,7 @@ class _Slice(BaseModel):
 
 
 class _Header(Header):
-    classes: Annotated[list[Words], Field(min_length=2, max_length=limits.CLASSES)]
+    classes: Annotated[list[ShortText], Field(min_length=2, max_length=limits.CLASSES)]
     slice: _Slice | None
     frames: list[_Frame]
     are_margins: bool = False

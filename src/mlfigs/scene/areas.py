@@ -9,10 +9,11 @@ from matplotlib.axes import Axes
 from matplotlib.patches import PathPatch, Rectangle
 from matplotlib.path import Path
 
+from mlfigs.arrays import Floats, Ints
 from mlfigs.models.outlines import Outline
 from mlfigs.models.traced import Traced
 from mlfigs.scene.marks import Moving
-from mlfigs.scene.regions import outline
+from mlfigs.scene.regions import outline, region_tints
 from mlfigs.scene.sheet import Sheet
 from mlfigs.scene.theme import BOUNDARY_WIDTH, DASHES, Ink, Theme
 
@@ -53,11 +54,22 @@ class Areas(Moving):
         added = [axes.add_artist(shape) for shape in shapes]
         return [*added, *outline(axes, borders, theme, self.line_on_top, self.line_width)]
 
+    def classes_at(self, step: int, places: Floats) -> Ints:
+        snapshot = self.model.at(step)
+        found = np.full(places.shape[1], snapshot.ground)
+        for area in (area for area in snapshot.areas if not area.band):
+            rings = np.split(area.outline.vertices, area.outline.offsets[1:-1])
+            is_inside = np.logical_xor.reduce(
+                [Path(ring).contains_points(places.T) for ring in rings]
+            )
+            found[is_inside] = area.label
+        return found
+
     def inks(self, theme: Theme) -> list[str]:
         return [theme.classes[colour] for colour in self.colours]
 
     def grounds(self, theme: Theme) -> list[str]:
-        return [theme.neutral, *(theme.region(colour) for colour in self.colours)]
+        return region_tints(theme, self.colours, self.with_confidence)
 
 
 def _path(rings: Outline) -> Path:

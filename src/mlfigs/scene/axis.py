@@ -65,6 +65,11 @@ class Axis:
         low, high, at = (math.log(v) if self.log else v for v in (self.low, self.high, value))
         return (at - low) / (high - low)
 
+    def shares(self, values: Floats) -> Floats:
+        if not self.log:
+            return (values - self.low) / (self.high - self.low)
+        return np.log(self.in_reach(values) / self.low) / math.log(self.high / self.low)
+
     def widened(self, span: float) -> "Axis":
         """Towards this span, but not so far that the data would be lost in it."""
         own = self.high - self.low

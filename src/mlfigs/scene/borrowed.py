@@ -35,7 +35,8 @@ def draw_on(targets: Sequence[Any], picture: Picture, look: Look, type_: Typeset
             text.set(fontfamily=rcParams["font.family"], fontsize="small")
     if look.title and len(targets) == 1:
         targets[0].set_title(look.title)
-    for item in page.items:
+    named = [label.item for panel in page.panels for label in panel.labelling.labels]
+    for item in [*named, *(item for group in page.content.keys for item in group)]:
         _offer_to_legend(targets[0], item)
 
 

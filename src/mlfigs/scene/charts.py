@@ -11,7 +11,9 @@ from mlfigs.look import Look
 from mlfigs.scene.axis import Axis, fitted, magnitudes
 from mlfigs.scene.curves import Curves, Trace
 from mlfigs.scene.flow import Item
+from mlfigs.scene.labels import Labelling
 from mlfigs.scene.marks import Mark
+from mlfigs.scene.page import Page
 from mlfigs.scene.panels import Panel
 from mlfigs.scene.theme import CURVE_WIDTH
 
@@ -26,10 +28,17 @@ class Chart:
     ground: Sequence[Mark] = ()  # Under the curves
 
     def panel(self) -> Panel:
-        return Panel(self.x, self.y, [*self.ground, Curves(self.traces)])
+        curves = Curves(self.traces)
+        labelling = Labelling(curves.labels(), lines=curves.lines)
+        return Panel(self.x, self.y, [*self.ground, curves], labelling=labelling)
 
-    def legend(self) -> list[Item]:
-        return self.key
+    def add_words(self, page: Page) -> None:
+        page.key(self.key)
+        page.note(*self.notes)
+
+    def add_alone(self, page: Page, aspect: float = 0.55) -> None:
+        page.row([self.panel()], aspect)
+        self.add_words(page)
 
 
 def iteration_axis(last: int, look: Look) -> Axis:
@@ -50,3 +59,12 @@ def width_for(values: Floats) -> float:
     """Thin, if a curve's wiggles are too many for a full-width line to show them."""
     rises = np.diff(values) > 0.02 * np.abs(values[:-1])
     return CURVE_WIDTH if np.count_nonzero(rises) < 40 else 0.9
+
+
+def nested_width(at: int, count: int) -> float:
+    """Of curves that may run on top of each other, the earlier ones show from under the later."""
+    return (
+        CURVE_WIDTH
+        if count == 1
+        else CURVE_WIDTH + 0.7 - 1.3 * at / (count - 1) * min(count / 3, 1)
+    )

@@ -10,6 +10,8 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
 from mlfigs.arrays import Floats, Ints
+from mlfigs.scene import flow
+from mlfigs.scene.labels import Label
 from mlfigs.scene.marks import Moving
 from mlfigs.scene.sheet import Sheet
 from mlfigs.scene.theme import Ink, Theme
@@ -23,6 +25,7 @@ class Trace:
     points: Floats  # (steps, 2)
     kept: Ints  # The steps that are drawn
     style: Ink
+    name: str = ""
 
     def until(self, step: int) -> Floats:
         """The line so far, as (2, n)."""
@@ -37,8 +40,25 @@ class Trace:
 class Curves(Moving):
     traces: Sequence[Trace]
 
+    @property
+    def lines(self) -> list[Floats]:
+        """Each one whole, as (n, 2)."""
+        return [trace.until(len(trace.points)).T for trace in self.traces]
+
+    def labels(self) -> list[Label]:
+        return [
+            Label(trace.name, trace.style["color"], flow.line(**trace.style), line, is_line=True)
+            for trace, line in zip(self.traces, self.lines, strict=True)
+            if trace.name
+        ]
+
     def draw(self, sheet: Sheet, axes: Axes, step: int) -> Sequence[Artist]:
         return [axes.add_artist(trace.line(step, **_END_DOT)) for trace in self.traces]
+
+    def foreshadow(self, sheet: Sheet, axes: Axes) -> None:
+        for trace in self.traces:
+            faint = {"color": sheet.theme.tint(trace.style["color"], 0.28)}
+            axes.add_artist(trace.line(len(trace.points), **faint))
 
     def inks(self, theme: Theme) -> list[str]:
         return [trace.style["color"] for trace in self.traces]

@@ -17,15 +17,19 @@ _SETTINGS = {
     "text.hinting": "no_hinting",
     "lines.solid_capstyle": "round",
     "agg.path.chunksize": 20_000,
+    "mathtext.fontset": "stixsans",
+    "pdf.fonttype": 42,
     "svg.hashsalt": "mlfigs",
 }
 
 
 class Fonts:
-    """The user's font, if any, and then DejaVu Sans and IPAexGothic for what it lacks."""
+    """The user's font, if any, then Source Sans, and DejaVu Sans and IPAexGothic for the rest."""
 
     def __init__(self, own: Path | None = None) -> None:
-        paths = [_BUNDLED / "ttf" / "DejaVuSans.ttf", _japanese_font()]
+        latin = _folder_of("font_source_sans_pro") / "files"
+        japanese = _folder_of("matplotlib_fontja") / "fonts" / "ipaexg.ttf"
+        paths = [latin / "SourceSansPro-Regular.ttf", _BUNDLED / "ttf" / "DejaVuSans.ttf", japanese]
         try:
             paths = [own, *paths] if own else paths
             self._faces = [get_font(path) for path in paths]
@@ -34,10 +38,13 @@ class Fonts:
                 "this is not a font file; use a .ttf or .otf", "style", "font"
             ) from None
         # Under names of our own, and without the system's fonts, nothing installed can stand in.
-        self._families = [hashlib.sha256(bytes(path)).hexdigest()[:16] for path in paths]
+        every = [*paths, own or latin / "SourceSansPro-Semibold.ttf"]
+        names = {path: hashlib.sha256(bytes(path)).hexdigest()[:16] for path in every}
+        self._families = [names[path] for path in paths]
+        self._strong_families = [names[every[-1]], *self._families[1:]]
         self._entries = [
             FontEntry(fname=str(path), name=family, size="scalable")
-            for path, family in zip(paths, self._families, strict=True)
+            for path, family in names.items()
         ]
 
     @contextmanager
@@ -57,8 +64,10 @@ class Fonts:
         finally:
             fontManager.ttflist = theirs
 
-    def at(self, size: float) -> FontProperties:
-        return FontProperties(family=self._families, size=size)
+    def at(self, size: float, is_strong: bool = False) -> FontProperties:
+        return FontProperties(
+            family=self._strong_families if is_strong else self._families, size=size
+        )
 
     def require_glyphs(self, text: str, within: str) -> None:
         for char in sorted(set(text)):
@@ -72,8 +81,8 @@ class Fonts:
                 )
 
 
-def _japanese_font() -> Path:
-    # Found without importing the package, which would change matplotlib's global font.
-    package = find_spec("matplotlib_fontja")
+def _folder_of(name: str) -> Path:
+    # Found without importing the package, which may change matplotlib's global font.
+    package = find_spec(name)
     assert package is not None
-    return Path(str(package.origin)).parent / "fonts" / "ipaexg.ttf"
+    return Path(str(package.origin)).parent

@@ -26,6 +26,9 @@ class Moving(Mark):
         """The artists that it has added to the axes."""
         raise NotImplementedError
 
+    def foreshadow(self, sheet: Sheet, axes: Axes) -> None:
+        """Draw, under all of an animation's frames, where it is going."""
+
     def inks(self, theme: Theme) -> list[str]:
         """The colours of its lines and dots, which an animation's palette must hold."""
         return []

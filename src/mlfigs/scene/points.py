@@ -15,7 +15,7 @@ from mlfigs.scene.marks import Mark
 from mlfigs.scene.panels import FOREGROUND
 from mlfigs.scene.sheet import Sheet
 from mlfigs.scene.stacks import Stacks, wedge, write_counts
-from mlfigs.scene.theme import MARKER_SCALES, MARKERS, SMALL_SIZE, Ink, Theme, mix
+from mlfigs.scene.theme import MARKER_SCALES, MARKERS, Ink, Theme
 
 LEGEND_MARKER_SIZE = 10.5
 # More points than this hide what is under them, and vector formats hold them as a picture.
@@ -35,19 +35,27 @@ def point_style(theme: Theme, label: int, size: float, hollow: bool = False) -> 
     return {
         "linestyle": "none",
         "marker": marker,
-        "markersize": size * MARKER_SCALES.get(marker, 1.12) * (0.85 if hollow else 1.0),
+        "markersize": size
+        * MARKER_SCALES.get(marker, 1.12)
+        * (0.85 if hollow and size > 5 else 1.0),
         "markerfacecolor": theme.paper if hollow else colour,
         "markeredgecolor": colour if hollow else theme.paper,
-        "markeredgewidth": 0.15 * size if hollow else 0.075 * size if size > 4 else 0.0,
+        "markeredgewidth": max(0.15 * size, min(0.9, 0.28 * size))
+        if hollow
+        else 0.075 * size
+        if size > 4
+        else 0.0,
     }
 
 
-def mistake_style(
-    theme: Theme, count: int, size: float, label: int = 0, growth: float = 1.0
-) -> dict[str, Any]:
+def mistake_style(theme: Theme, count: int, size: float, growth: float = 1.0) -> dict[str, Any]:
     if count > _MOST_RINGS:
-        darker = mix(theme.ink, theme.classes[label], 0.6)
-        return point_style(theme, label, size) | {"markerfacecolor": darker}
+        cross = {
+            "marker": "x",
+            "markersize": max(0.8 * size, 2),
+            "markeredgewidth": max(0.12 * size, 0.45),
+        }
+        return {"linestyle": "none", "markeredgecolor": theme.ink} | cross
     return {
         "linestyle": "none",
         "marker": "o",
@@ -77,7 +85,7 @@ class Points(Mark):
             plot(*points.T, **style)
         for points, style in self._mistakes(theme, size, places):
             plot(*points.T, **style)
-        write_counts(axes, theme, sheet.type.fonts.at(SMALL_SIZE), stacks, places, size)
+        write_counts(sheet, axes, stacks, places, size)
 
     def _stacked(self, theme: Theme, size: float) -> Iterator[tuple[Floats, Ink]]:
         """The largest first, so that they lie underneath."""
@@ -105,14 +113,14 @@ class Points(Mark):
     def _mistakes(self, theme: Theme, size: float, places: Floats) -> Iterator[tuple[Floats, Ink]]:
         if self.wrong is None:
             return
-        colours, count = np.array(self.colours)[self.data.labels], int(self.wrong.sum())
+        count = int(self.wrong.sum())
         growths, are_rings = self.stacks.growths[self.stacks.spot_of], count <= _MOST_RINGS
-        # Rings go under the points, to hide no neighbour; a darker marker would hide a pie.
+        # Rings go under the points, to hide no neighbour; a cross would hide a pie.
         wrong = self.wrong if are_rings else self.wrong & (self.stacks.spot_of < 0)
         depth = {"zorder": FOREGROUND - 1 if are_rings else FOREGROUND}
-        for colour, growth in sorted(set(zip(colours[wrong], growths[wrong], strict=True))):
-            chosen = wrong & (colours == colour) & (growths == growth)
-            yield places[chosen], mistake_style(theme, count, size, colour, growth) | depth
+        for growth in np.unique(growths[wrong]):
+            chosen = wrong & (growths == growth)
+            yield places[chosen], mistake_style(theme, count, size, growth) | depth
 
 
 _stacks: WeakKeyDictionary[Dataset, Stacks] = WeakKeyDictionary()

@@ -14,7 +14,7 @@ from matplotlib.axes import Axes
 from matplotlib.patches import PathPatch, Rectangle
 from matplotlib.path import Path
 
-from mlfigs.arrays import Floats, grid_points
+from mlfigs.arrays import Floats, Ints, grid_points
 from mlfigs.models.progression import CONFIDENCE_LEVELS, Smooth, winners
 from mlfigs.scene.marks import Moving
 from mlfigs.scene.panels import FOREGROUND
@@ -46,11 +46,14 @@ class Regions(Moving):
     def scores(self, step: int, points: Floats, rough: bool = False) -> Floats:
         return self.model.log_probabilities(self.model.steps.within(step), points, rough)
 
+    def classes_at(self, step: int, places: Floats) -> Ints:
+        return winners(self.scores(step, places)).astype(np.intp)
+
     def inks(self, theme: Theme) -> list[str]:
         return [theme.classes[colour] for colour in self.colours]
 
     def grounds(self, theme: Theme) -> list[str]:
-        return [theme.neutral, *(theme.region(colour) for colour in self.colours)]
+        return region_tints(theme, self.colours, self.with_confidence)
 
     def draw(self, sheet: Sheet, axes: Axes, step: int) -> Sequence[Artist]:
         theme = sheet.theme
@@ -79,6 +82,11 @@ class Regions(Moving):
             if row:  # Every border has a side that is not the first class.
                 borders += level_lines(x, y, lead, 0)
         return [*shapes, *outline(axes, borders, theme, self.line_on_top, self.line_width)]
+
+
+def region_tints(theme: Theme, colours: Sequence[int], with_confidence: bool) -> list[str]:
+    bands = range(len(CONFIDENCE_LEVELS) + 1) if with_confidence else [1]
+    return [theme.neutral, *(theme.region(colour, band) for colour in colours for band in bands)]
 
 
 def level_lines(x: Floats, y: Floats, z: Floats, level: float) -> list[Path]:

@@ -1,9 +1,10 @@
 """A figure of an exact size in pixels, written on in points from its top left corner."""
 
 import re
+from collections import defaultdict
 from dataclasses import dataclass
 from io import BytesIO
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -14,8 +15,8 @@ from matplotlib.transforms import Affine2D
 from PIL import Image
 
 from mlfigs.arrays import Bytes
-from mlfigs.scene.text import Paragraph, Typesetter
-from mlfigs.scene.theme import Theme
+from mlfigs.scene.text import ASCENT, Paragraph, Span, Typesetter
+from mlfigs.scene.theme import Ink, Theme
 
 # No dates and no library versions, so that the same picture is the same bytes.
 _METADATA = {
@@ -51,6 +52,8 @@ class Slot:
     box: Box
     baseline: int  # From the top of the box
     size: float
+    type: Typesetter
+    align: float  # 0 for flush left, 1 for flush right
 
 
 class Sheet:
@@ -69,32 +72,42 @@ class Sheet:
         self.transform = flipped + self.figure.dpi_scale_trans
         self.boxes: dict[Axes, Box] = {}
         self.slots: dict[Counter, Slot] = {}
+        self.labels: dict[Axes, list[Box]] = defaultdict(list)  # Text that stands inside a panel
 
     def add(self, artist: Artist) -> None:
         artist.set_transform(self.transform)
         self.figure.add_artist(artist)
 
     def write(
-        self, paragraph: Paragraph, x: float, top: float, colour: str, align: float = 0.0
+        self,
+        paragraph: Paragraph,
+        x: float,
+        top: float,
+        colour: str,
+        align: float = 0.0,
+        **how: Any,
     ) -> None:
         """`align` is the share of each line that lies left of x."""
         for number, line in enumerate(paragraph.lines):
-            baseline = top + number * paragraph.leading + paragraph.size
+            baseline = top + number * paragraph.leading + ASCENT * paragraph.size
             for run in line.runs:
-                at = (x - align * line.width + run.offset, baseline)
-                self._text(run.text, run.is_maths, at, paragraph.size, colour, 0)
+                self._text(
+                    paragraph, run, x - align * line.width + run.offset, baseline, colour, how
+                )
 
     def write_upward(self, paragraph: Paragraph, left: float, middle: float, colour: str) -> None:
         for number, line in enumerate(paragraph.lines):
-            baseline = left + number * paragraph.leading + paragraph.size
+            baseline = left + number * paragraph.leading + ASCENT * paragraph.size
             for run in line.runs:
-                at = (baseline, middle + line.width / 2 - run.offset)
-                self._text(run.text, run.is_maths, at, paragraph.size, colour, 90)
+                start = middle + line.width / 2 - run.offset
+                self._text(paragraph, run, baseline, start, colour, {"rotation": 90})
 
     def fill_slot(self, slot: Slot, text: str) -> None:
-        right, baseline = slot.box.left + slot.box.width, slot.box.top + slot.baseline
-        paragraph, top = self.type.paragraph(text, slot.size), baseline / self.scale - slot.size
-        self.write(paragraph, right / self.scale, top, self.theme.ink, align=1.0)
+        x, baseline = slot.box.left + slot.align * slot.box.width, slot.box.top + slot.baseline
+        top = baseline / self.scale - ASCENT * slot.size
+        self.write(
+            slot.type.paragraph(text, slot.size), x / self.scale, top, self.theme.ink, slot.align
+        )
 
     def box(self, left: float, top: float, width: float, height: float) -> Box:
         return Box(*(round(length * self.scale) for length in (left, top, width, height)))
@@ -130,21 +143,16 @@ class Sheet:
         return re.sub(rb'width="[\d.]+pt" height="[\d.]+pt"', size, file.getvalue(), count=1)
 
     def _text(
-        self,
-        text: str,
-        is_maths: bool,
-        at: tuple[float, float],
-        size: float,
-        colour: str,
-        angle: int,
+        self, paragraph: Paragraph, run: Span, x: float, y: float, colour: str, how: Ink
     ) -> None:
         self.figure.text(
-            *at,
-            text,
+            x,
+            y,
+            run.text,
             transform=self.transform,
-            fontproperties=self.type.fonts.at(size),
+            fontproperties=self.type.fonts.at(paragraph.size, paragraph.is_strong),
             color=colour,
-            parse_math=is_maths,
-            rotation=angle,
+            parse_math=run.is_maths,
             rotation_mode="anchor",
+            **how,
         )

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.font_manager import FontProperties
 from matplotlib.path import Path
 
 from mlfigs.arrays import Floats, Ints
 from mlfigs.scene.panels import FOREGROUND
-from mlfigs.scene.theme import SMALL_SIZE, Theme
+from mlfigs.scene.sheet import Sheet
+from mlfigs.scene.theme import SMALL_SIZE
 
 _LARGEST = 2.2  # Times a single point's marker
 _SLICES = 24
@@ -75,9 +75,7 @@ def wedge(start: int, end: int) -> Path | None:
     return Path(np.vstack([(1, 1), (0, 0), rim, (0, 0)]), codes)
 
 
-def write_counts(
-    axes: Axes, theme: Theme, font: FontProperties, stacks: Stacks, points: Floats, size: float
-) -> None:
+def write_counts(sheet: Sheet, axes: Axes, stacks: Stacks, points: Floats, size: float) -> None:
     """Beside each spot where there is room. If the spots are many, only beside the mixed ones."""
     per_point = axes.figure.dpi / 72
     is_mixed = np.count_nonzero(stacks.counts, axis=1) > 1
@@ -87,10 +85,14 @@ def write_counts(
     # What is in the way, as centres and half sizes, in points.
     centres = axes.transData.transform(points) / per_point
     halves = np.repeat(0.8 * size * stacks.growths[stacks.spot_of, None], 2, axis=1)
+    for left, top, width, height in sheet.labels[axes]:
+        middle = np.array([left + width / 2, sheet.height - top - height / 2]) / per_point
+        centres = np.vstack([centres, middle])
+        halves = np.vstack([halves, np.array([width, height]) / 2 / per_point])
     low, high = axes.bbox.get_points() / per_point
     for spot in chosen:
         text = f"×{stacks.counts[spot].sum():,}"
-        half = SMALL_SIZE * np.array([0.34 * len(text) + 0.1, 0.42])
+        half = SMALL_SIZE * np.array([0.27 * len(text) + 0.1, 0.4])
         centre = axes.transData.transform(stacks.spots[spot]) / per_point
         reach = half + 0.8 * size * stacks.growths[spot] + 0.5
         for place in centre + reach * [(1, 0), (-1, 0), (0, 1), (0, -1)]:
@@ -101,8 +103,8 @@ def write_counts(
                     x,
                     y,
                     text,
-                    fontproperties=font,
-                    color=theme.ink,
+                    fontproperties=sheet.type.fonts.at(SMALL_SIZE),
+                    color=sheet.theme.ink,
                     ha="center",
                     va="center_baseline",
                     zorder=FOREGROUND,

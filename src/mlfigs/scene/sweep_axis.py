@@ -7,7 +7,11 @@ import numpy as np
 
 from mlfigs.arrays import Floats
 from mlfigs.errors import shortened
+from mlfigs.scene import flow
 from mlfigs.scene.axis import Axis, fitted
+from mlfigs.scene.labels import Label
+from mlfigs.scene.marks import Drawn
+from mlfigs.scene.panels import Panel
 from mlfigs.scene.theme import Ink, Theme
 from mlfigs.words import literal, sweep_value
 
@@ -51,5 +55,17 @@ def _evenness(places: Floats) -> float:
     return float(gaps.min() / gaps.mean()) if gaps.any() else 0.0
 
 
-def best_ring(theme: Theme) -> Ink:
-    return {"linestyle": "none", "marker": "o", "ms": 15, "mfc": "none", "mec": theme.fit, "mew": 2}
+def ring_best(panel: Panel, place: Floats, text: str, theme: Theme) -> None:
+    ring: Ink = {
+        "linestyle": "none",
+        "marker": "o",
+        "ms": 15,
+        "mfc": "none",
+        "mec": theme.fit,
+        "mew": 2,
+    }
+    panel.marks = [*panel.marks, Drawn(lambda axes: axes.plot(*place, clip_on=False, **ring))]
+    label = Label(text, theme.fit, flow.marker(**ring | {"ms": 12}), place[None], reach=26.0)
+    panel.labelling = replace(
+        panel.labelling, labels=[label, *panel.labelling.labels], clearance=9.0
+    )

@@ -3,6 +3,7 @@
 import logging
 import re
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple
 
@@ -19,6 +20,8 @@ _WORD = f"[ァ-ヶー]+|[一-鿿]{{1,4}}[ぁ-ん]{{0,2}}|[{_WIDE}]|[^ {_WIDE}]+"
 _TOKEN = re.compile(f" +|[（「『【]*(?:{_WORD})[{_CLOSING}]*")
 # Text is measured large, so that widths do not depend on the picture's resolution.
 _MEASURING_DPI = 288
+LEADING = 1.24
+ASCENT = 0.94  # From the top of a line to its baseline
 
 
 class Span(NamedTuple):
@@ -35,6 +38,7 @@ class Line(NamedTuple):
 class Paragraph(NamedTuple):
     lines: list[Line]
     size: float
+    is_strong: bool = False
 
     @property
     def width(self) -> float:
@@ -42,7 +46,7 @@ class Paragraph(NamedTuple):
 
     @property
     def leading(self) -> float:
-        return 1.3 * self.size
+        return LEADING * self.size
 
     @property
     def height(self) -> float:
@@ -50,11 +54,19 @@ class Paragraph(NamedTuple):
 
 
 class Typesetter:
-    def __init__(self, fonts: Fonts) -> None:
-        self.fonts = fonts
+    def __init__(self, fonts: Fonts, is_strong: bool = False) -> None:
+        self.fonts, self.is_strong = fonts, is_strong
         self._renderer = RendererAgg(1, 1, _MEASURING_DPI)
-        self._font = fonts.at(18)
+        self._font = fonts.at(18, is_strong)
         self._widths: dict[tuple[str, bool], float] = {}
+
+    def strong_for(self, text: str) -> "Typesetter":
+        """The semibold, except for Japanese, which has none and would look mottled."""
+        return self if re.search(f"[{_WIDE}]", text) else self._strong
+
+    @cached_property
+    def _strong(self) -> "Typesetter":
+        return Typesetter(self.fonts, is_strong=True)
 
     def width(self, text: str, size: float, is_maths: bool = False) -> float:
         """How far a run advances, its outer spaces included."""
@@ -74,7 +86,7 @@ class Typesetter:
                     wrapped = balanced
                     break
             lines += [self._line(line, size) for line in wrapped]
-        return Paragraph(lines, size)
+        return Paragraph(lines, size, self.is_strong)
 
     def _tokens(self, text: str, size: float, width: float) -> Iterator[tuple[str, bool]]:
         for piece, is_maths in split_maths(text):

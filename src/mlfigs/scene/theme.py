@@ -10,10 +10,10 @@ from mlfigs.look import Look
 Ink = dict[str, Any]  # Keyword arguments for a matplotlib artist
 
 PAGE_WIDTH = 600
-# At 375 CSS pixels wide, the smallest of these is still over 9 pixels high.
-TITLE_SIZE = 21.0
-LABEL_SIZE = 16.0
-SMALL_SIZE = 15.0
+# At 375 CSS pixels wide, a small x in the smallest of these is still over 5 pixels high.
+TITLE_SIZE = 22.0
+LABEL_SIZE = 17.5
+SMALL_SIZE = 17.0
 
 BOUNDARY_WIDTH = 1.8
 CURVE_WIDTH = 2.2
@@ -42,6 +42,12 @@ class Theme:
 
     def region(self, label: int, band: int = 1) -> str:
         return self.tint(self.classes[label], self.tints[band])
+
+    def legible(self, colour: str) -> str:
+        """For text in a mark's colour: towards the ink, until it stands out on any tint."""
+        ground = _luminance(self.tint(self.ink, 0.14))
+        shades = (mix(self.ink, colour, tenths / 10) for tenths in range(11))
+        return next(one for one in shades if not 1 / 3.6 < _luminance(one) / ground < 3.6)
 
     @property
     def neutral(self) -> str:
@@ -73,11 +79,19 @@ THEMES = {
         fit="#ff6f59", mean="#4fa3f7", tints=(0.17, 0.27, 0.38),
     ),
 }
+# For print: colours that also differ in lightness, so that they survive greyscale.
+_IN_PRINT = replace(
+    THEMES["light"], ink="#111111", muted="#444444", rule="#999999",
+    classes=("#0b3f82", "#f28e1c", "#0b8a68", *THEMES["light"].classes[4:], "#d93a26"),
+    runs=("#6a2fa8", "#111111", "#e89a18", "#0e8799"),
+    terms=_terms("#4d2182", "#e8961a", "#c5e4de", "#111111", "#70757f"),
+    fit="#e8701a", mean="#0b3f82", tints=(0.08, 0.17, 0.26),
+)
 # fmt: on
 
 
 def theme_for(look: Look) -> Theme:
-    theme = THEMES[look.theme]
+    theme = _IN_PRINT if (look.preset, look.theme) == ("paper", "light") else THEMES[look.theme]
     return replace(theme, classes=(*look.colors, *theme.classes[len(look.colors) :]))
 
 
@@ -86,3 +100,9 @@ def mix(top: str, under: str, strength: float) -> str:
         strength * a + (1 - strength) * b for a, b in zip(to_rgb(top), to_rgb(under), strict=True)
     )
     return to_hex((red, green, blue))
+
+
+def _luminance(colour: str) -> float:
+    """With the 0.05 that makes the ratio of two a contrast ratio."""
+    red, green, blue = (channel**2.2 for channel in to_rgb(colour))
+    return 0.2126 * red + 0.7152 * green + 0.0722 * blue + 0.05

@@ -12,6 +12,7 @@ from mlfigs.look import THEME_NAMES
 from mlfigs.settings.fields import (
     Coordinate,
     Flag,
+    Keyword,
     Keywords,
     LanguageName,
     Line,
@@ -24,6 +25,17 @@ from mlfigs.settings.fields import (
 )
 from mlfigs.timing import Timing, frame_count
 
+_PRESETS: dict[str, dict[str, Any]] = {
+    "article": {"width": 800, "height": None, "heading": True, "text_scale": 1.0},
+    "slide": {"width": 1600, "height": 900, "heading": True, "text_scale": 0.8},
+    "paper": {
+        "width": 1020,
+        "height": None,
+        "heading": False,
+        "text_scale": 1.15,
+        "formats": ["pdf", "png"],
+    },
+}
 NO_FFMPEG = "mp4 needs ffmpeg, which is optional; get it with `pip install imageio-ffmpeg`"
 
 
@@ -84,6 +96,8 @@ NonEmpty = Field(min_length=1)
 class Style(Section):
     """The defaults at the top level; a figure's own `style` overrides them key by key."""
 
+    preset: Annotated[Literal["article", "slide", "paper"], Keyword] = "article"
+    """`slide` is 1600×900. `paper` is a column for print, with no heading, as PDF and PNG."""
     width: Pixels = 800
     """In pixels. Text and lines scale with it."""
     height: Pixels | None = None
@@ -95,7 +109,11 @@ class Style(Section):
     themes: Annotated[list[ThemeName], NonEmpty, Keywords] = ["light"]
     """Every picture is drawn in each."""
     title: Text | None = None
-    """Heads each picture, above the built-in line that says what it shows."""
+    """Heads each picture, in place of the built-in line that says what it shows."""
+    heading: Flag = True
+    """`false` leaves out the title, for pictures that get a caption elsewhere."""
+    text_scale: Annotated[float, Number(0.4, 2)] = 1.0
+    """A factor on all text, and on lines and markers with it."""
     caption: Text | None = None
     """For the snippet and the gallery. Left out, one is written from the numbers."""
     alt: Text | None = None
@@ -126,8 +144,22 @@ class Style(Section):
     """Where the snippet's image links expect `figures/`, such as `/images`."""
 
     def over(self, defaults: "Style", only: set[str] | None = None) -> "Style":
-        keys = self.model_fields_set & only if only else self.model_fields_set
-        return defaults.model_copy(update={key: getattr(self, key) for key in keys})
+        """A preset counts as keys of the style that names it."""
+        own = self.with_preset()
+        keys = own.model_fields_set & only if only else own.model_fields_set
+        return defaults.with_preset().model_copy(update={key: getattr(own, key) for key in keys})
+
+    def with_preset(self) -> "Style":
+        if "preset" not in self.model_fields_set:
+            return self
+        usual = _PRESETS[self.preset]
+        if usual["height"] and "width" in self.model_fields_set:
+            usual = usual | {
+                "height": max(2 * round(self.width * usual["height"] / usual["width"] / 2), 200)
+            }
+        return self.model_copy(
+            update={key: usual[key] for key in usual.keys() - self.model_fields_set}
+        )
 
 
 class Playback(Section):
@@ -139,6 +171,8 @@ class Playback(Section):
     """Frames a second."""
     hold_seconds: Annotated[float, Number(0, 60)] = 2.0
     """How long the last frame stays."""
+    intro_seconds: Annotated[float, Number(0, 10)] = 0.5
+    """How long the first frame stays. The next ones speed up to `fps`."""
     loop: Flag = True
     """Whether it starts again."""
     formats: Annotated[list[Literal["gif", "webp", "mp4"]], NonEmpty, Keywords] = ["gif"]

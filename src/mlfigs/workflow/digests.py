@@ -9,7 +9,15 @@ from typing import Any
 from mlfigs import PACKAGE, WORKFLOW
 
 NUMERIC = ("numpy", "scipy", "scikit-learn", "chardet")
-DRAWING = ("numpy", "matplotlib", "matplotlib-fontja", "contourpy", "fonttools", "pillow")
+DRAWING = (
+    "numpy",
+    "matplotlib",
+    "matplotlib-fontja",
+    "font-source-sans-pro",
+    "contourpy",
+    "fonttools",
+    "pillow",
+)
 VIDEO = ("imageio", "imageio-ffmpeg")
 
 

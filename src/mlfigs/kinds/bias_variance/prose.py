@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from mlfigs.kinds.bias_variance.naming import TermFormat, shown_terms, summed_terms, term_word
-from mlfigs.kinds.narration import Description, Grid, Stored, each
+from mlfigs.kinds.narration import Description, Grid, Stored, class_of, each
 from mlfigs.look import Look
 from mlfigs.words import literal, number, sweep_value
 
@@ -36,9 +36,20 @@ def describe(look: Look, settings: Stored, metrics: Stored) -> Description:
         param, best = settings["sweep"]["param"], min(swept, key=lambda row: row[1]["error"])
         values |= {"param": look.parameter(param), "value": best[0]}
         pictures.append("sweep")
-        tables.append(_terms_table(look, look.parameter(param, capital=True), swept))
-    has_residual = any(look.say("residual") in table[0] for table in tables)
+        name = settings["sweep"]["model"] or next(iter(metrics["models"]))
+        subject = class_of(settings["models"][name])
+        heading = look.say("named", value=look.parameter(param, capital=True), name=subject)
+        tables.append(_terms_table(look, heading, swept))
+    has_residual = any(entry["residual"] for _, entry in models)
+    first = models[0][1]
+    method = {
+        "real_data_note": first["noise"] is None,
+        "net_variance_note": "net_variance" in first,
+        "binned_note": first["noise"] is None and "bias2" in first,
+        "band_note": "sweep" in metrics,
+    }
     return Description(
+        method=look.say_those(method),
         caption=look.say("caption_bias_variance", **values) + _lead(look, metrics),
         alts={
             picture: look.say(f"alt_{picture.removesuffix('.gif')}", **values)

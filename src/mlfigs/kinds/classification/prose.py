@@ -38,6 +38,13 @@ def describe(look: Look, settings: Stored, metrics: Stored) -> Description:
     said = describe_runs(
         look, {"": metrics}, "caption_classification" if is_descent else "caption_fitted"
     )
+    method = {
+        "shades_note": "boundary" in settings.get("pictures", [])
+        and _has_bands_in_frames(settings),
+        "hidden_note": "hidden" in settings.get("pictures", [])
+        and (settings["model"].get("hidden") or [16])[-1] > 2,
+    }
+    said = replace(said, method=[*said.method, *look.say_those(method)])
     if "curves" in metrics:
         return replace(said, alts=said.alts | {"loss": look.say("alt_logged")})
     if "sweep" in metrics:
@@ -74,7 +81,9 @@ def describe_runs(
     alts = {name: look.say(f"alt_{name}", **values) for name in PICTURES if name != "sweep"}
     if not values["iterations"]:
         alts["boundary"] = look.say("alt_changing", **values)
+    method = {"penalty_note": any("cross_entropy" in run for run in runs.values())}
     return Description(
+        method=look.say_those(method),
         caption=look.say(caption, count=len(runs), **values),
         alts={
             "boundary.gif" if name == "boundary" else name: alts.get(name, "") for name in PICTURES
@@ -111,6 +120,12 @@ def summary(settings: Stored, metrics: Stored) -> Iterator[str]:
 def is_loss_per_point(sizes: Sequence[tuple[int, int]]) -> bool:
     """From each run's training and test points: sums over different numbers do not compare."""
     return len(set(sizes)) > 1 or any(tests for _, tests in sizes)
+
+
+def _has_bands_in_frames(settings: Stored) -> bool:
+    model = settings["model"]
+    is_flat = len(settings["data"].get("features") or "xy") > 1
+    return is_flat and "class" not in model and model["kind"] not in ("perceptron", "recording")
 
 
 def _sizes(run: Stored) -> tuple[int, int]:

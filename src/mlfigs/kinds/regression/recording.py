@@ -10,7 +10,7 @@ from mlfigs import limits
 from mlfigs.arrays import Floats
 from mlfigs.kinds.regression.fits import Fit, Fits
 from mlfigs.kinds.regression.measurements import Measurements
-from mlfigs.models.archive import Header, Words, packed, require, unpacked
+from mlfigs.models.archive import Header, ShortText, packed, require, unpacked
 
 _TASK = "regression"
 
@@ -23,7 +23,7 @@ class Replay:
 
 
 class _Header(Header):
-    target: Words
+    target: ShortText
     frames: list[dict[str, Annotated[float, Field(ge=0, le=1e250)]]]  # Each one's errors
 
 

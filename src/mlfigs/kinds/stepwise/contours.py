@@ -10,13 +10,15 @@ from mlfigs.look import Look
 from mlfigs.models.landscape import Landscape
 from mlfigs.scene import flow
 from mlfigs.scene.axis import Axis
+from mlfigs.scene.charts import nested_width
 from mlfigs.scene.curves import Curves, Trace, thinned
 from mlfigs.scene.flow import Item, Quiet
+from mlfigs.scene.labels import Label, Labelling
 from mlfigs.scene.marks import Drawn
 from mlfigs.scene.page import Page
 from mlfigs.scene.panels import FOREGROUND, Panel
 from mlfigs.scene.regions import fill_between
-from mlfigs.scene.theme import DASHES, SMALL_SIZE, Ink, theme_for
+from mlfigs.scene.theme import DASHES, Ink, theme_for
 from mlfigs.words import percent
 
 
@@ -27,19 +29,11 @@ class Contours:
         self._loss_label = loss_label
         self._landscape, self._look, self._theme = landscape, look, theme_for(look)
         colours = self._theme.runs if len(landscape.paths) > 1 else [self._theme.ink]
-        self._names = [look.name(name) or look.say("path") for name in names]
-        self.traces = [
-            Trace(
-                path,
-                _kept(path),
-                {
-                    "color": colour,
-                    "linewidth": 1.3 if len(colours) == 1 else 1.8,
-                    "linestyle": dashes,
-                },
-            )
-            for path, colour, dashes in zip(landscape.paths, colours, DASHES, strict=False)
-        ]
+        self.traces = []
+        for at, (path, name) in enumerate(zip(landscape.paths, names, strict=True)):
+            style: Ink = {"color": colours[at], "linestyle": DASHES[at]}
+            style["linewidth"] = 1.3 if len(colours) == 1 else nested_width(at, len(names)) - 0.4
+            self.traces.append(Trace(path, _kept(path), style, look.name(name)))
         self._levels = _round_levels(float(landscape.loss.min()), float(landscape.loss.max()))
         strengths = np.linspace(0.16, 0.9, len(self._levels))[::-1]
         self._colours = [
@@ -70,29 +64,27 @@ class Contours:
                 *np.transpose([path[0] for path in land.paths]), zorder=FOREGROUND, **self._start
             )
         )
-        return Panel(x, y, [Drawn(draw), Curves(self.traces), start], is_map=True)
-
-    def legend(self) -> list[Item]:
-        items: list[Item] = [[flow.marker(**self._start), self._look.say("start")]]
-        for trace, name in zip(self.traces, self._names, strict=True):
-            items.append([flow.line(**trace.style), name])
-        return items
+        curves, swatch = Curves(self.traces), flow.marker(**self._start)
+        starts = np.array([path[0] for path in land.paths])
+        labels = [
+            Label(self._look.say("start"), self._theme.muted, swatch, starts, reach=20.0),
+            *curves.labels(),
+        ]
+        labelling = Labelling(labels, lines=curves.lines, clearance=4.0)
+        return Panel(x, y, [Drawn(draw), curves, start], is_map=True, labelling=labelling)
 
     def add_still(self, page: Page) -> None:
         page.title(page.look.say("landscape_title"))
-        page.text(self.legend())
         page.row([self.panel()], aspect=0.62)
-        self.add_key(page)
+        self.add_words(page)
 
-    def add_key(self, page: Page) -> None:
-        look = self._look
+    def add_words(self, page: Page) -> None:
+        look, land = self._look, self._landscape
         bands: list[Item] = [
             [flow.patch(facecolor=colour), f"{level:,g}"]
             for level, colour in zip(self._levels, self._colours, strict=True)
         ]
-        heading = Quiet(look.say("loss_below", loss=self._loss_label))
-        page.text([[heading], *bands], SMALL_SIZE, gap=12)
-        land = self._landscape
+        page.key([[Quiet(look.say("loss_below", loss=self._loss_label))], *bands])
         said = {"slice_note": not land.names, "standardised_note": land.is_standardised}
         page.note(*look.say_those(said, share=percent(land.share)))
 

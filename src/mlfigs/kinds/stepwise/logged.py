@@ -8,7 +8,6 @@ import numpy as np
 from mlfigs.arrays import Floats, Ints, Mask
 from mlfigs.kinds.stepwise.runs import Readout
 from mlfigs.look import Look
-from mlfigs.scene import flow
 from mlfigs.scene.axis import fitted
 from mlfigs.scene.charts import Chart, iteration_axis, loss_axis, width_for
 from mlfigs.scene.curves import Trace, thinned
@@ -48,9 +47,7 @@ def add_logged(page: Page, charts: Sequence[Chart]) -> None:
     """As a still."""
     page.title(page.look.say("logged_title"))
     for chart in charts:
-        page.text(chart.legend())
-        page.row([chart.panel()], aspect=0.52 if len(charts) == 1 else 0.3)
-    page.note(*dict.fromkeys(note for chart in charts for note in chart.notes))
+        chart.add_alone(page, 0.52 if len(charts) == 1 else 0.3)
 
 
 def _chart(quantity: str, curves: dict[str, Floats], look: Look) -> Chart:
@@ -58,21 +55,19 @@ def _chart(quantity: str, curves: dict[str, Floats], look: Look) -> Chart:
     label = look.curve(quantity if len(curves) > 1 else next(iter(curves)))
     is_loss = re.search("loss|cost|error|mse|entropy", quantity, re.IGNORECASE)
     y = loss_axis(finite, label) if is_loss else fitted(np.concatenate(finite), label)
-    colours, traces, key = theme_for(look).runs, [], list[Item]()
+    colours, traces = theme_for(look).runs, []
     for at, (name, values) in enumerate(curves.items()):
         style: Ink = {"color": colours[(0, 2, 3, 1)[at]], "linewidth": width_for(finite[at])}
         style["linestyle"] = DASHES[at]
         # Between two values the curve waits at the earlier, and before the first it is absent.
-        rows = _latest(np.isfinite(values))
-        points = np.column_stack([rows, np.where(np.isfinite(values[rows]), values[rows], np.nan)])
-        points[:, 1] = y.in_reach(points[:, 1])
+        rows, given = _latest(np.isfinite(values)), np.flatnonzero(np.isfinite(values))
+        heights = y.in_reach(np.where(np.isfinite(values[rows]), values[rows], np.nan))
+        own = look.curve(name) if len(curves) > 1 else ""
         traces.append(
-            Trace(points, np.flatnonzero(np.isfinite(values))[thinned(finite[at])], style)
+            Trace(np.column_stack([rows, heights]), given[thinned(finite[at])], style, own)
         )
-        key.append([flow.line(**style), look.curve(name)])
     notes = look.say_those({"below_scale_note": min(one.min() for one in finite) < y.low})
-    x = iteration_axis(len(values) - 1, look)
-    return Chart(x, y, traces, key if len(key) > 1 else [], notes)
+    return Chart(iteration_axis(len(values) - 1, look), y, traces, [], notes)
 
 
 def _latest(is_given: Mask) -> Ints:

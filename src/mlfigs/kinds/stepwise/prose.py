@@ -3,7 +3,7 @@
 from collections.abc import Callable, Container, Iterator, Sized
 from dataclasses import replace
 
-from mlfigs.kinds.narration import Description, Grid, Stored
+from mlfigs.kinds.narration import Description, Grid, Stored, class_of
 from mlfigs.look import Look
 from mlfigs.words import literal, number, sweep_value
 
@@ -60,15 +60,11 @@ def with_sweep(
         "kind": look.say(judged[-1]),
         "best": cell(best, judged[-1]),
     }
-    subject = settings["model"].get("class", "")
     heading = look.parameter(param, capital=True)
+    if "class" in settings["model"]:
+        heading = look.say("named", value=heading, name=class_of(settings["model"]))
     table = [
-        [
-            look.say("named", value=heading, name=subject)
-            if subject not in ("", "Pipeline")
-            else heading,
-            *map(look.say, judged),
-        ],
+        [heading, *map(look.say, judged)],
         *(
             [literal(sweep_value(row["value"])), *(cell(row, key) for key in judged)]
             for row in rows
@@ -77,6 +73,7 @@ def with_sweep(
     return replace(
         said,
         caption=look.say(f"caption_best_{score}", **values),
+        method=[*said.method, *look.say_those({"folds_note": f"cv_{score}" in rows[0]})],
         alts=said.alts | {name: look.say(phrase, **values) for name, phrase in alts.items()},
         tables=[table] if settings["sweep"] else said.tables,
     )

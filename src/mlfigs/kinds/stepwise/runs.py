@@ -7,14 +7,12 @@ from typing import Any, Protocol
 import numpy as np
 
 from mlfigs.arrays import Floats
-from mlfigs.look import Look
 from mlfigs.models.progression import Steps
 from mlfigs.scene.flow import Item, Quiet, steady_counter
 from mlfigs.scene.page import Page
-from mlfigs.scene.panels import Panel
 from mlfigs.scene.picture import Picture
 from mlfigs.scene.sheet import Counter
-from mlfigs.words import literal, number, percent
+from mlfigs.words import number, percent
 
 
 class Stepping(Protocol):
@@ -80,29 +78,6 @@ def common_step(runs: Sequence[Stepping], page: Page) -> list[Item]:
         if len(own) > 1 and not (is_alike and is_seen_alike):
             return []
     return Readout(longest, page).now()
-
-
-def add_headings(panels: list[Panel], runs: Sequence[Stepping], columns: int, look: Look) -> None:
-    """A name is not repeated down a column."""
-    names = [look.name(run.name) for run in runs]
-    is_repeated = all(names[one] == names[one % columns] for one in range(len(names)))
-    for at, panel in enumerate(panels):
-        panel.heading = "" if at >= columns and is_repeated else names[at]
-
-
-def add_grid(page: Page, panels: list[Panel], columns: int, aspect: float) -> None:
-    """Panels in rows, with x labels under the last row only where all share them."""
-    is_shared = all(panel.x is panels[0].x for panel in panels)
-    for start in range(0, len(panels), columns):
-        row = panels[start : start + columns]
-        for panel in row:
-            is_lowest = start + columns >= len(panels)
-            panel.has_x_labels = panel.x.marks != {} and (is_lowest or not is_shared)
-        page.row(row, aspect, columns, space=6 if start else 10)
-
-
-def step_heading(steps: Steps, step: int, look: Look) -> str:
-    return f"{look.parameter(steps.param, capital=True)} {literal(steps.text(step))}"
 
 
 def filmstrip_steps(steps: Steps, values: Sequence[Any] | None) -> list[int]:

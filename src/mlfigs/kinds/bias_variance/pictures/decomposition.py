@@ -8,13 +8,13 @@ from matplotlib.axes import Axes
 
 from mlfigs.kinds.bias_variance.naming import summed_terms
 from mlfigs.kinds.bias_variance.pictures.fits import FitsView
-from mlfigs.kinds.bias_variance.pictures.terms import term_legend, term_style
+from mlfigs.kinds.bias_variance.pictures.terms import term_labels, term_style
 from mlfigs.kinds.bias_variance.records import Decomposition
 from mlfigs.scene.axis import magnitudes
 from mlfigs.scene.marks import Drawn
 from mlfigs.scene.page import Page, columns_for
 from mlfigs.scene.panels import Panel
-from mlfigs.scene.theme import SMALL_SIZE, Ink
+from mlfigs.scene.theme import Ink
 
 
 def fits_and_terms(page: Page, study: Decomposition, models: Sequence[str]) -> None:
@@ -28,20 +28,22 @@ def fits_and_terms(page: Page, study: Decomposition, models: Sequence[str]) -> N
     log = curves.max() > 40 * np.quantile(curves[:, 0], 0.9, axis=1).min() > 0
     lowest = np.quantile(curves[:, 0], 0.02) / 30 if log else 0
     y = magnitudes(np.maximum(curves, lowest), look.say("squared_error"), log)
+    # The error is wider and underneath, since one of its terms often lies right on it.
     styles: dict[str, Ink] = {
-        term: term_style(page.theme, term) | {"linewidth": 1.7, "marker": "none"} for term in shown
+        term: term_style(page.theme, term)
+        | {"linewidth": 2.6 if term == "error" else 1.5, "marker": "none"}
+        for term in shown
     }
-
     # The first training set comes last, so that it is the one in view.
     order = np.roll(np.arange(repeats), -1)
 
     def draw_terms(model: int, axes: Axes) -> None:
-        for term, curve in reversed(list(zip(shown, curves[model], strict=True))):
+        for term, curve in zip(shown, curves[model], strict=True):
             axes.plot(study.term_x, y.in_reach(curve), snap=False, **styles[term])
 
     page.title(look.say("decomposition_title", repeats=repeats))
-    page.text(view.legend(with_spread=False), SMALL_SIZE, gap=13)
-    page.text(term_legend(page, study, styles), SMALL_SIZE, space=2, gap=13)
+    page.key(view.legend(with_mean=True))
+    page.key([label.item for label in term_labels(page, study, styles, {})])
     for band, columns in bands(len(names)):
         aspect = (0.42, 0.8, 0.95)[columns - 1] * (0.85 if len(names) > 3 else 1)
         top = [
@@ -50,17 +52,10 @@ def fits_and_terms(page: Page, study: Decomposition, models: Sequence[str]) -> N
         ]
         page.row(top, aspect, columns)
         if has_curves:
-            page.row(
-                [Panel(view.x, y, [Drawn(partial(draw_terms, at))]) for at in band],
-                0.8 * aspect,
-                columns,
-                space=8,
-            )
-    said = {
-        "binned_note": study.is_real and has_curves,
-        "below_scale_note": has_curves and curves.min() < y.low,
-    }
-    page.note(*notes(view), *look.say_those(said))
+            below = [Panel(view.x, y, [Drawn(partial(draw_terms, at))]) for at in band]
+            page.row(below, 0.8 * aspect, columns, space=12)
+    is_cut = has_curves and curves.min() < y.low
+    page.note(*notes(view), *look.say_those({"below_scale_note": is_cut}))
 
 
 def bands(models: int) -> Iterator[tuple[range, int]]:
@@ -73,7 +68,6 @@ def bands(models: int) -> Iterator[tuple[range, int]]:
 def notes(view: FitsView) -> list[str]:
     study, drawn = view.study, view.study.training.shape[1]
     said = {
-        "real_data_note": study.is_real,
         "off_frame_note": view.is_cropped,
         "thinned_note": 0 < drawn < study.training_size,
     }

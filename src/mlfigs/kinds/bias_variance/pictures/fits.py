@@ -27,7 +27,6 @@ from mlfigs.words import literal
 
 # More faint fits than this add bytes but nothing to see.
 MOST_FAINT_FITS = 100
-SPREAD_OPACITY = 0.125
 
 
 class FitsView:
@@ -52,7 +51,7 @@ class FitsView:
 
         joined = study.view != "target"
         dots = {"linestyle": "none", "marker": "o", "markeredgewidth": 0}
-        self.faint = min(study.fits.shape[1], MOST_FAINT_FITS) ** -0.65
+        self.faint = min(study.fits.shape[1], MOST_FAINT_FITS) ** -0.5
         self.styles: dict[str, dict[str, Any]] = {
             "fit": {"color": theme.fit} | ({"linewidth": 1.3} if joined else dots | {"ms": 3.6}),
             "mean": {"color": theme.mean}
@@ -60,7 +59,6 @@ class FitsView:
             "truth": {"color": theme.ink, "linewidth": 1.4, "linestyle": DASHES[1]},
             "training": dots
             | {"ms": 5, "color": theme.ink, "mec": theme.paper, "markeredgewidth": 0.5},
-            "spread": {"facecolor": theme.mean, "alpha": SPREAD_OPACITY, "linewidth": 0},
         }
 
     @property
@@ -72,14 +70,13 @@ class FitsView:
         fits = self.study.fits
         return bool(fits.min() < self.y.low or fits.max() > self.y.high)
 
-    def marks(self, model: int, order: Ints, with_spread: bool = False) -> list[Mark]:
+    def marks(self, model: int, order: Ints, with_mean: bool = True) -> list[Mark]:
         of = self, self.study.fits[model], order
         if self.study.view == "difficulty":
             return [_Mistakes(*of)]
-        spread = [_Spread(*of)] if with_spread and self.study.view == "feature" else []
-        return [*spread, _EarlierFits(*of), _LatestFit(*of)]
+        return [_EarlierFits(*of), _LatestFit(*of, with_mean)]
 
-    def legend(self, with_spread: bool) -> list[Item]:
+    def legend(self, with_mean: bool) -> list[Item]:
         say, styles, view = self.look.say, self.styles, self.study.view
         if view == "difficulty":
             colours = {
@@ -98,10 +95,9 @@ class FitsView:
         items += [
             [swatch(**styles["fit"]), say("one_fit" if view == "feature" else "latest_fit")],
             [swatch(**styles["fit"], alpha=0.3), say("other_fits")],
-            [swatch(**styles["mean"]), say("mean_fit")],
         ]
-        if with_spread and view == "feature":
-            items.append([flow.patch(**styles["spread"]), say("spread")])
+        if with_mean:
+            items.append([swatch(**styles["mean"]), say("mean_fit")])
         return items
 
     def _x_axis(self, feature: Feature, margin: float) -> Axis:
@@ -150,19 +146,6 @@ class _Mistakes(_OfFits, Moving):
         return [theme.terms["bias"], theme.terms["variance"]]
 
 
-class _Spread(_OfFits, Moving):
-    shades = 8
-
-    def draw(self, sheet: Sheet, axes: Axes, step: int) -> Sequence[Artist]:
-        x, mean, reach = self.view.study.x, self.moments[0][step], 2 * self.moments[1][step] ** 0.5
-        y = self.view.y.in_reach(np.concatenate([mean + reach, (mean - reach)[::-1]]))
-        outline = np.column_stack([np.concatenate([x, x[::-1]]), y])
-        return [axes.add_artist(Polygon(outline, **self.view.styles["spread"]))]
-
-    def grounds(self, theme: Theme) -> list[str]:
-        return [theme.tint(theme.mean, SPREAD_OPACITY)]
-
-
 class _EarlierFits(_OfFits, Accumulating):
     shades = 16
 
@@ -182,14 +165,19 @@ class _EarlierFits(_OfFits, Accumulating):
         return [theme.tint(theme.fit, 0.4)]
 
 
+@dataclass(frozen=True)
 class _LatestFit(_OfFits, Moving):
-    """With its training set, the mean so far and the truth."""
+    """With its training set, the truth, and any mean so far."""
+
+    with_mean: bool
 
     def draw(self, sheet: Sheet, axes: Axes, step: int) -> Sequence[Artist]:
         view, study, repeat = self.view, self.view.study, self.order[step]
         data = {
             "fit": (study.x, view.y.in_reach(self.fits[repeat])),
-            "mean": (study.x, view.y.in_reach(self.moments[0][step])),
+            "mean": (study.x, view.y.in_reach(self.moments[0][step]))
+            if self.with_mean
+            else ([], []),
             "truth": (study.x, study.truth) if view.has_truth else ([], []),
             "training": study.training[repeat].T,
         }

@@ -8,16 +8,16 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from mlfigs.kinds.bias_variance.naming import shown_terms
-from mlfigs.kinds.bias_variance.pictures.terms import error_word, term_legend, term_style
+from mlfigs.kinds.bias_variance.pictures.terms import error_word, term_labels, term_style
 from mlfigs.kinds.bias_variance.records import Decomposition
 from mlfigs.kinds.bias_variance.requests import Swept
-from mlfigs.scene import flow
 from mlfigs.scene.axis import magnitudes
+from mlfigs.scene.labels import Labelling
 from mlfigs.scene.marks import Drawn
 from mlfigs.scene.page import Page
 from mlfigs.scene.panels import Panel
-from mlfigs.scene.sweep_axis import best_ring, sweep_axis
-from mlfigs.scene.theme import SMALL_SIZE, Ink
+from mlfigs.scene.sweep_axis import ring_best, sweep_axis
+from mlfigs.scene.theme import Ink
 from mlfigs.words import literal, number, sweep_value
 
 
@@ -47,30 +47,25 @@ def sweep(
         term: term_style(theme, term) | {"markersize": 6.5 if len(order) <= 25 else 3}
         for term in shown
     }
-    ring = best_ring(theme)
 
     def draw(axes: Axes) -> None:
         for term in reversed(shown):
             low, high = (y.in_reach(values[term] + sign * errors[term]) for sign in (-1, 1))
             axes.fill_between(places[order], low, high, color=theme.terms[term], alpha=0.2, lw=0)
             axes.plot(places[order], y.in_reach(values[term]), clip_on=log, **styles[term])
-        axes.plot(places[best], entries[best]["error"], clip_on=False, **ring)
 
-    page.title(look.say("sweep_title", model=swept.subject or look.name(swept.model), param=param))
+    page.title(
+        look.say("sweep_title", model=swept.subject or look.name(swept.model), param=param),
+        is_needed=len(study.fits) > 1,
+    )
     minimum = look.say(
         "lowest_error",
         param=param,
         value=literal(sweep_value(swept.values[best])),
         error=number(entries[best]["error"]),
     )
-    page.text(
-        [*term_legend(page, study, styles), [flow.marker(**ring | {"ms": 12}), minimum]], SMALL_SIZE
-    )
-    page.row([Panel(x, y, [Drawn(draw)])], aspect=0.58)
-    said = {
-        "band_note": True,
-        "uneven_note": not is_to_scale,
-        "below_scale_note": lowest < y.low,
-        "real_data_note": study.is_real,
-    }
-    page.note(*look.say_those(said))
+    lines = {term: np.column_stack([places[order], values[term]]) for term in shown}
+    panel = Panel(x, y, [Drawn(draw)], labelling=Labelling(term_labels(page, study, styles, lines)))
+    ring_best(panel, np.array([places[best], entries[best]["error"]]), minimum, theme)
+    page.row([panel], aspect=0.62)
+    page.note(*look.say_those({"uneven_note": not is_to_scale, "below_scale_note": lowest < y.low}))

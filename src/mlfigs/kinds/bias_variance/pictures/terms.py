@@ -4,17 +4,20 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
+import numpy as np
 from matplotlib.axes import Axes
 
+from mlfigs.arrays import Floats
 from mlfigs.kinds.bias_variance.naming import TermFormat, shown_terms, summed_terms, term_word
 from mlfigs.kinds.bias_variance.records import Decomposition
 from mlfigs.scene import flow
 from mlfigs.scene.axis import Axis, magnitudes
-from mlfigs.scene.flow import Item, Quiet
+from mlfigs.scene.flow import Item, Quiet, Strong
+from mlfigs.scene.labels import Label
 from mlfigs.scene.marks import Drawn
 from mlfigs.scene.page import Page
 from mlfigs.scene.panels import Panel
-from mlfigs.scene.theme import CURVE_WIDTH, DASHES, SMALL_SIZE, Ink, Theme
+from mlfigs.scene.theme import CURVE_WIDTH, DASHES, Ink, Theme
 
 _MARKERS = {"error": "o", "bias2": "s", "bias": "s", "variance": "^", "net_variance": "v"}
 _DASHES = {
@@ -64,26 +67,20 @@ def terms(page: Page, study: Decomposition, models: Sequence[str]) -> None:
         legend.append([flow.patch(**fill(term)), word])
         if any(entry[term] < 0 for entry in entries):
             legend.append([flow.patch(**fill(term, -1)), look.say("below_zero", term=word)])
-    page.text([*legend, [flow.line(**total), look.say("error_with_se")]], SMALL_SIZE)
+    page.key([*legend, [flow.line(**total), look.say("error_with_se")]])
     numbers = TermFormat(entries)
     for name, entry, x in zip(names, entries, scales, strict=True):
         trained = Quiet(f"{look.say('train_error')} {numbers.text(entry['train_error'])}")
-        page.text([[name], [numbers.with_error(entry, "error")], [trained]], space=12)
+        page.text([[Strong(name)], [numbers.with_error(entry, "error")], [trained]], space=12)
         parts: list[Item] = [
             [flow.patch(**fill(term, entry[term])), Quiet(numbers.with_error(entry, term))]
             for term in [*stacked, *beside]
         ]
-        page.text(parts, SMALL_SIZE, space=0, gap=12)
+        page.text(parts, space=0)
         has_labels = entry is entries[-1] or not is_one_scale
         panel = Panel(x, y, [Drawn(partial(draw, entry))], has_x_labels=has_labels)
         page.row([panel], 0.095 if beside else 0.07, space=2)
-    said = {
-        "scales_note": not is_one_scale,
-        "residual_note": "residual" in stacked,
-        "net_variance_note": bool(beside),
-        "real_data_note": study.is_real,
-    }
-    page.note(*look.say_those(said, repeats=study.fits.shape[1]))
+    page.note(*look.say_those({"scales_note": not is_one_scale}))
 
 
 def _scales(entries: Sequence[dict[str, Any]], label: str) -> list[Axis]:
@@ -113,12 +110,17 @@ def term_style(theme: Theme, term: str) -> dict[str, Any]:
     }
 
 
-def term_legend(page: Page, study: Decomposition, styles: dict[str, dict[str, Any]]) -> list[Item]:
+def term_labels(
+    page: Page, study: Decomposition, styles: dict[str, Ink], lines: dict[str, Floats]
+) -> list[Label]:
     return [
-        [
-            flow.line(**style | {"linewidth": CURVE_WIDTH}),
+        Label(
             page.look.say(term_word(term, study.is_real)),
-        ]
+            style["color"],
+            flow.line(**style | {"linewidth": CURVE_WIDTH}),
+            lines.get(term, np.empty((0, 2))),
+            is_line=True,
+        )
         for term, style in styles.items()
     ]
 

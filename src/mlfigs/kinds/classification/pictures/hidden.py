@@ -35,7 +35,6 @@ class HiddenView:
         lines = np.hstack([grid_points(many[0], few[1]), grid_points(many[1], few[0])[::-1]])
         self._grid = run.dataset.inputs_at(lines)
         self._reach = np.hstack([_ends(self._space.image(step, self._inputs)) for step in steps])
-        self.notes = look.say_those({"hidden_note": not self._space.is_whole})
 
     def panel(self) -> Panel:
         word = "hidden_unit" if self._space.is_whole else "hidden_direction"

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
 from matplotlib.patches import Rectangle
 
 from mlfigs.arrays import Floats
@@ -15,10 +16,12 @@ from mlfigs.look import Look
 from mlfigs.models.judging import Ranking, confusion, rankings
 from mlfigs.scene import flow
 from mlfigs.scene.axis import Axis, feature_axis
+from mlfigs.scene.charts import nested_width
+from mlfigs.scene.labels import Label, Labelling
 from mlfigs.scene.marks import Drawn
 from mlfigs.scene.page import Page
 from mlfigs.scene.panels import Panel
-from mlfigs.scene.theme import CURVE_WIDTH, DASHES, SMALL_SIZE, TITLE_SIZE, Ink
+from mlfigs.scene.theme import DASHES, SMALL_SIZE, TITLE_SIZE, Ink
 from mlfigs.words import fixed, literal
 
 
@@ -39,7 +42,7 @@ def confusion_matrix(page: Page, runs: Sequence[Run]) -> None:
                 column,
                 size - row - 1,
                 f"{count:,}" if count < 1000 or size < 7 else f"{count / 1000:.0f}k",
-                fontproperties=page.fonts.at(TITLE_SIZE if size < 6 else SMALL_SIZE),
+                fontproperties=page.fonts.at(TITLE_SIZE if size < 6 else SMALL_SIZE, row == column),
                 color=theme.ink if count else theme.muted,
                 ha="center",
                 va="center_baseline",
@@ -49,13 +52,13 @@ def confusion_matrix(page: Page, runs: Sequence[Run]) -> None:
         feature_axis(Feature(look.say(word), order), [], None)
         for word, order in (("predicted_class", names), ("true_class", names[::-1]))
     )
-    page.title(_title("confusion_title", run, look))
+    page.title(_title("confusion_title", run, look), is_needed=True)
     page.row([Panel(x, y, [Drawn(draw)], is_map=True)], aspect=0.55 if size < 6 else 0.8)
 
 
 def roc(page: Page, runs: Sequence[Run]) -> None:
     curves = {label: (one.roc, one.auc) for label, one in _rankings(runs[0], "roc").items()}
-    page.title(_title("roc_title", runs[0], page.look))
+    page.title(_title("roc_title", runs[0], page.look), is_needed=True)
     axes = "false_positive_rate", "true_positive_rate"
     _add_curves(page, runs[0], curves, "with_auc", axes, {}, guess=[0, 1])
 
@@ -65,7 +68,7 @@ def precision_recall(page: Page, runs: Sequence[Run]) -> None:
     curves = {label: (one.precision_recall, one.average_precision) for label, one in found.items()}
     # Guessing has the precision of the class's share, which is one line only for one class.
     guess = [float(curves[1][0][1, -1])] * 2 if list(curves) == [1] else None
-    page.title(_title("precision_recall_title", runs[0], page.look))
+    page.title(_title("precision_recall_title", runs[0], page.look), is_needed=True)
     steps = {"drawstyle": "steps-pre"}
     _add_curves(
         page, runs[0], curves, "with_average_precision", ("recall", "precision"), steps, guess
@@ -85,7 +88,11 @@ def _add_curves(
     lines: list[tuple[Any, Ink, str]] = [
         (
             points,
-            {"color": theme.classes[label], "linewidth": CURVE_WIDTH, "linestyle": DASHES[at % 4]},
+            {
+                "color": theme.classes[label],
+                "linewidth": nested_width(at, len(curves)),
+                "linestyle": DASHES[at % 4],
+            },
             look.say(phrase, name=literal(names[label]), value=fixed(area, 3)),
         )
         for at, (label, (points, area)) in enumerate(curves.items())
@@ -99,8 +106,17 @@ def _add_curves(
             axes.plot(*points, **style, **how)
 
     x, y = (Axis(-0.02, 1.02, look.say(word)) for word in labels)
-    page.text([[flow.line(**style), text] for _, style, text in lines], SMALL_SIZE)
-    page.row([Panel(x, y, [Drawn(draw)])], aspect=0.72)
+    labelling = Labelling(
+        [
+            Label(text, style["color"], flow.line(**style), _as_drawn(points, how), is_line=True)
+            for points, style, text in lines
+        ]
+    )
+    page.row([Panel(x, y, [Drawn(draw)], labelling=labelling)], aspect=0.72)
+
+
+def _as_drawn(points: Any, how: Ink) -> Floats:
+    return np.asarray(Line2D(*points, **how).get_path().vertices)
 
 
 def _rankings(run: Run, picture: str) -> dict[int, Ranking]:

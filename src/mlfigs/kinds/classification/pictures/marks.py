@@ -8,11 +8,13 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
+from mlfigs.arrays import Floats
 from mlfigs.data.dataset import Dataset
 from mlfigs.kinds.classification.pictures.run import Run
 from mlfigs.models.outlines import evenly
 from mlfigs.models.progression import softmax
 from mlfigs.models.traced import Traced
+from mlfigs.scene.axis import Axis
 from mlfigs.scene.marks import Moving
 from mlfigs.scene.points import CROWD, Points, marker_size
 from mlfigs.scene.sheet import Sheet
@@ -66,22 +68,26 @@ class Chances(Moving):
     colours: Sequence[int]
 
     def draw(self, sheet: Sheet, axes: Axes, step: int) -> Sequence[Artist]:
+        lines = self.lines(step, Axis(*axes.get_xlim()))
+        curves = zip(lines, self.inks(sheet.theme)[-len(lines) :], strict=True)
+        return [
+            axes.add_artist(Line2D(*line.T, color=colour, linewidth=CURVE_WIDTH, zorder=3))
+            for line, colour in curves
+        ]
+
+    def lines(self, step: int, across: Axis) -> list[Floats]:
         model = self.run.model
         if isinstance(model, Traced):
             chances = model.at(step).chances
             assert chances is not None
             x = evenly(model.window, chances.shape[1])[0]
         else:
-            x = np.linspace(*axes.get_xlim(), _CURVE_POINTS)
+            x = np.linspace(across.low, across.high, _CURVE_POINTS)
             scores = model.log_probabilities(model.steps.within(step), np.array([x, 0 * x]))
             chances = (
                 softmax(scores) if model.has_probabilities else 1.0 * (scores == scores.max(axis=0))
             )
-        curves = list(zip(chances, self.inks(sheet.theme), strict=True))[len(chances) == 2 :]
-        lines = (
-            Line2D(x, y, color=colour, linewidth=CURVE_WIDTH, zorder=3) for y, colour in curves
-        )
-        return [axes.add_artist(line) for line in lines]
+        return [np.column_stack([x, y]) for y in (chances[1:] if len(chances) == 2 else chances)]
 
     def inks(self, theme: Theme) -> list[str]:
         return [theme.classes[colour] for colour in self.colours]

@@ -2,39 +2,31 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 
 from mlfigs.data.dataset import Dataset
 from mlfigs.errors import InputError, suggestion
 from mlfigs.inputs.features import Feature
-from mlfigs.kinds.classification.pictures.marks import Chances, ChangingPoints, Halos, halo_colour
+from mlfigs.kinds.classification.pictures.marks import Chances, ChangingPoints, Halos
 from mlfigs.kinds.classification.pictures.run import Run
 from mlfigs.kinds.classification.window import has_one_unit, plane_axes
 from mlfigs.kinds.stepwise.prose import is_sheet
-from mlfigs.kinds.stepwise.runs import add_grid
+from mlfigs.kinds.stepwise.staging import Staging
 from mlfigs.look import Look
 from mlfigs.models.traced import Traced
-from mlfigs.scene import flow
-from mlfigs.scene.areas import MARGIN_STYLE, Areas
+from mlfigs.scene.areas import Areas
 from mlfigs.scene.axis import Axis, within
-from mlfigs.scene.flow import Item, Quiet
 from mlfigs.scene.marks import Drawn, Mark
 from mlfigs.scene.page import Page
 from mlfigs.scene.panels import FOREGROUND, Panel
 from mlfigs.scene.points import (
     CROWD,
-    LEGEND_MARKER_SIZE,
     Points,
-    mistake_style,
-    point_style,
-    stacks_of,
 )
 from mlfigs.scene.regions import Regions
-from mlfigs.scene.stacks import growth
 from mlfigs.scene.theme import BOUNDARY_WIDTH, Ink, theme_for
-from mlfigs.words import percent
 
 
 class Plane:
@@ -67,13 +59,12 @@ class Plane:
             own for data, own in self._axes if self.is_shared or _is_same(data, run.dataset)
         )
 
-    def aspect(self, lowest: float, highest: float) -> float:
-        """The panel shape, within these bounds, that suits the data."""
+    def staging(self, page: Page) -> Staging:
         shapes = [
             (y.high - y.low) / (x.high - x.low) if has_one_unit(data, self.look) else 0.72
             for data, (x, y) in self._axes
         ]
-        return float(np.clip(np.mean(shapes), lowest, highest))
+        return Staging(page, self.runs, float(np.mean(shapes)))
 
     def colours(self, run: Run) -> list[int]:
         """For each of a run's classes, its place in the theme's colours."""
@@ -88,47 +79,23 @@ class Plane:
             marks.append(ChangingPoints(run.dataset_at, colours))
         else:
             marks.append(Points(run.dataset, colours))
-        if self._shows_origin(run):
-            style: Ink = self._origin_style | {"zorder": FOREGROUND + 1}
+        if self.shows_origin(run):
+            style: Ink = self.origin_style | {"zorder": FOREGROUND + 1}
             marks.append(Drawn(lambda axes: axes.plot(0, 0, **style)))
         x, y = self.axes_of(run)
         if run.dataset.is_line and not has_model:
             y = replace(y, label="", marks={})
         return Panel(x, y, marks, same_scale=has_one_unit(run.dataset, self.look), is_map=True)
 
-    def add_grid(self, page: Page, panels: list[Panel], columns: int) -> None:
-        tallest = 0.8 if len(panels) == 4 else 1.0
-        aspect = self.aspect(0.55, 0.78) if columns == 1 else self.aspect(0.7, tallest)
-        add_grid(page, panels, columns, aspect)
-
     def has_bands(self, run: Run) -> bool:
         return run.model.has_probabilities and not run.dataset.is_line
-
-    def model_key(self) -> list[Item]:
-        """For what traced models show besides their regions."""
-        theme, say, items = self.theme, self.look.say, []
-        snapshots = [
-            one for run in self.runs if isinstance(run.model, Traced) for one in run.model.snapshots
-        ]
-        if any(one.margins for one in snapshots):
-            items.append([flow.line(color=theme.ink, **MARGIN_STYLE), say("margin")])
-        discs = [
-            flow.marker(marker="o", ms=14, mew=0, color=halo_colour(theme, at)) for at in (0, 1)
-        ]
-        for is_weight, word in ((False, "support_vectors"), (True, "point_weight")):
-            if not self.is_sheet and any(
-                one.emphasis is not None and one.emphasis_is_weight == is_weight
-                for one in snapshots
-            ):
-                items.append([*discs, say(word)])
-        if any(one.ground < 0 for one in snapshots):
-            items.append([flow.patch(facecolor=theme.neutral), say("no_answer")])
-        return cast(list[Item], items)
 
     def _model_marks(self, run: Run, is_final: bool) -> list[Mark]:
         colours, model = self.colours(run), run.model
         width = 0.6 * BOUNDARY_WIDTH if self.is_sheet else BOUNDARY_WIDTH
-        how = is_final and self.has_bands(run), len(run.dataset.labels) > CROWD, width
+        # Tracing an estimator's bands at every step of a sweep would double its time.
+        is_banded = is_final or not isinstance(model, Traced) or run.logged is not None
+        how = is_banded and self.has_bands(run), len(run.dataset.labels) > CROWD, width
         marks: list[Mark] = []
         if isinstance(model, Traced):
             marks.append(Areas(model, colours, *how))
@@ -156,56 +123,6 @@ class Plane:
                 y = within(y, window[2:], None if run.dataset.is_line else self.look.ylim, "ylim")
         return x, y
 
-    def legend(self) -> list[Item]:
-        look, theme = self.look, self.theme
-        items: list[Item] = [
-            [
-                flow.marker(**point_style(theme, at, LEGEND_MARKER_SIZE)),
-                look.class_name(at, name),
-            ]
-            for at, name in enumerate(self.classes)
-        ]
-        if any(run.dataset.held_out.any() for run in self.runs):
-            hollow = (
-                point_style(theme, at, LEGEND_MARKER_SIZE, hollow=True)
-                for at in range(min(len(self.classes), 3))
-            )
-            items.append([*(flow.marker(**style) for style in hollow), look.say("test_points")])
-        if any(map(self._shows_origin, self.runs)):
-            items.append([flow.marker(**self._origin_style), look.say("origin")])
-        return items + self._stacks_key()
-
-    def notes(self, has_model: bool = True) -> list[str]:
-        outside, say = 0, self.look.say
-        for run in self.runs:
-            (x, y), places = self.axes_of(run), run.dataset.places
-            is_inside = (places >= [x.low, y.low]) & (places <= [x.high, y.high])
-            outside = max(outside, int((~is_inside.all(axis=1)).sum()))
-        notes = [say("outside_note", count=outside)] if outside else []
-        for data in (run.dataset for run in self.runs if has_model):
-            if data.slice and data.slice.chosen != data.varying:
-                word = "features_note" if data.slice.chosen else "components_note"
-                notes.append(say(word, count=len(data.features), share=percent(data.slice.share)))
-        return list(dict.fromkeys(notes))
-
-    def _stacks_key(self) -> list[Item]:
-        largest = max(stacks_of(run.dataset).largest for run in self.runs)
-        if largest == 1:
-            return []
-        key: list[str | Quiet | flow.Swatch] = [Quiet(self.look.say("stacked_points"))]
-        for count in sorted({2, largest}):
-            size = 8 * float(growth(np.array(count), largest))
-            key += [flow.marker(marker="o", ms=size, mew=0, color=self.theme.muted), f"{count:,}"]
-        return [key]
-
-    def mistakes_key(self) -> list[Item]:
-        counts = [int(run.wrong.sum()) for run in self.runs]
-        swatch = flow.marker(**mistake_style(self.theme, max(counts), 8.0))
-        text = self.look.say("misclassified")
-        if len(counts) == 1:
-            text = self.look.say("named", value=text, name=f"{counts[0]:,}")
-        return [[swatch, text]] if any(counts) and not self.is_sheet else []
-
     def check_class_names(self) -> None:
         """Refuse names that are meant for classes which the data does not have."""
         known = [*self.classes, *(f"#{at}" for at in range(len(self.classes)))]
@@ -217,13 +134,13 @@ class Plane:
             hint = suggestion(key, self.classes)
             raise InputError(f"no class has this label; {hint}", "style", "class_names", key)
 
-    def _shows_origin(self, run: Run) -> bool:
+    def shows_origin(self, run: Run) -> bool:
         """Without a bias the boundary is pinned there, which is the point of such a figure."""
         is_flat = run.dataset.points.shape[1] == 2
         return run.model.is_pinned and is_flat and all(map(_holds_zero, self.axes_of(run)))
 
     @property
-    def _origin_style(self) -> dict[str, Any]:
+    def origin_style(self) -> dict[str, Any]:
         return {"linestyle": "none", "marker": "+", "ms": 12, "mew": 1.8, "color": self.theme.ink}
 
 

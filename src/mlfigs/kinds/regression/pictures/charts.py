@@ -14,11 +14,9 @@ from mlfigs.kinds.stepwise.scores import steps_axis
 from mlfigs.look import Look
 from mlfigs.models.conditioning import Units
 from mlfigs.models.landscape import Landscape, grid_around, is_uneven
-from mlfigs.scene import flow
 from mlfigs.scene.axis import fitted
 from mlfigs.scene.charts import Chart
 from mlfigs.scene.curves import Trace, thinned
-from mlfigs.scene.flow import Item
 from mlfigs.scene.marks import Drawn
 from mlfigs.scene.panels import Panel
 from mlfigs.scene.theme import DASHES, Ink, theme_for
@@ -63,16 +61,18 @@ def coefficient_chart(run: Run, look: Look) -> Chart:
         raise InputError("coefficients needs a linear model, such as Ridge or Lasso", "pictures")
     x, places, notes = steps_axis(run.steps, look)
     named = sorted(paths, key=lambda name: -np.abs(paths[name]).max())[:_MOST_NAMED]
-    traces, key = [], list[Item]()
+    traces = []
     for name in [*(name for name in paths if name not in named), *named]:
         style: Ink = {"color": theme.rule, "linewidth": 1.0}
         if name in named:
             at = named.index(name)
             style = {"color": theme.classes[at], "linewidth": 2.0, "linestyle": DASHES[at // 4]}
-            key.append([flow.line(**style), literal(shortened(name, 24))])
-        traces.append(Trace(np.column_stack([places, paths[name]]), thinned(paths[name]), style))
+        label = literal(shortened(name, 24)) if name in named else ""
+        traces.append(
+            Trace(np.column_stack([places, paths[name]]), thinned(paths[name]), style, label)
+        )
     y = fitted(np.r_[np.concatenate(list(paths.values())), 0], look.say("coefficient"))
-    return Chart(x, y, traces, key, notes + look.say_those({"grey_note": len(paths) > len(named)}))
+    return Chart(x, y, traces, [], notes + look.say_those({"grey_note": len(paths) > len(named)}))
 
 
 def contours_of(runs: Sequence[Run], look: Look) -> Contours:

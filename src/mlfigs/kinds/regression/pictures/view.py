@@ -20,7 +20,9 @@ from mlfigs.scene import flow
 from mlfigs.scene.areas import MARGIN_STYLE
 from mlfigs.scene.axis import Axis, fitted, limited, within
 from mlfigs.scene.flow import Item
+from mlfigs.scene.labels import Label, Labelling
 from mlfigs.scene.marks import Drawn, Mark, Moving
+from mlfigs.scene.page import Page
 from mlfigs.scene.panels import FOREGROUND, Panel
 from mlfigs.scene.points import CROWD, LEGEND_MARKER_SIZE, marker_size, point_style
 from mlfigs.scene.sheet import Sheet
@@ -76,44 +78,57 @@ class FitView:
             marks.append(Drawn(partial(draw_points, self.theme, data, places, trained)))
         return Panel(x, y, marks)
 
-    def legend(self, has_model: bool = True) -> list[Item]:
-        say, runs, styles = self.look.say, self.runs, self.styles
+    def add_words(
+        self, page: Page, panels: Sequence[Panel], is_still: bool, has_model: bool = True
+    ) -> None:
+        """Lines are named in a single panel, if they stay where they are; else in the key."""
+        say, runs, styles, data = self.look.say, self.runs, self.styles, self.runs[0].data
         fits = [fit for run in runs for fit in run.fits] if has_model else []
-        is_line = any(run.data.is_line for run in runs)
-        shown = {
-            "fit": (flow.line(**styles["fit"]), has_model and is_line),
-            "truth": (
-                flow.line(**styles["truth"]),
-                any(run.data.truth is not None for run in runs),
-            ),
-            "perfect": (flow.line(**styles["truth"]), not all(run.data.is_line for run in runs)),
-            "residuals": (
-                flow.line(**styles["residual"]),
-                has_model and any(map(self._has_residuals, runs)),
-            ),
-            "spread": (
-                flow.patch(facecolor=self.theme.tint(self.theme.fit, _BAND)),
-                any(fit.spread is not None for fit in fits),
-            ),
-            "tube": (flow.line(**styles["tube"]), is_line and any(fit.tube for fit in fits)),
-        }
-        items: list[Item] = [
-            [swatch, say(word)] for word, (swatch, applies) in shown.items() if applies
-        ]
-        return self.points_key() + items
+        lines: dict[str, tuple[Ink, Floats | None]] = {}
+        if has_model and any(run.data.is_line for run in runs):
+            curve = np.column_stack([runs[0].places, runs[0].fits[-1].curve])
+            lines["fit"] = styles["fit"], curve if is_still else None
+        if any(run.data.truth is not None for run in runs):
+            lines["truth"] = styles["truth"], None if data.truth is None else data.truth.T
+        if not all(run.data.is_line for run in runs):
+            ends = np.array([[data.targets.min()] * 2, [data.targets.max()] * 2])
+            lines["perfect"] = styles["truth"], ends if is_still else None
+        if data.is_line and any(fit.tube for fit in fits):
+            lines["tube"] = styles["tube"], None
+        labels, key = [], self.points_key()
+        for word, (style, line) in lines.items():
+            if len(panels) == 1 and line is not None:
+                labels.append(
+                    Label(say(word), style["color"], flow.line(**style), line, is_line=True)
+                )
+            else:
+                key.append([flow.line(**style), say(word)])
+        if has_model and any(map(self._has_residuals, runs)):
+            key.append([flow.line(**styles["residual"]), say("residuals")])
+        if any(fit.spread is not None for fit in fits):
+            key.append(
+                [flow.patch(facecolor=self.theme.tint(self.theme.fit, _BAND)), say("spread")]
+            )
+        if labels:
+            panels[0].labelling = self._labelling(labels, has_model)
+        page.key(key)
+        page.note(*self._notes())
+
+    def _labelling(self, labels: list[Label], has_model: bool) -> Labelling:
+        run, data, last = self.runs[0], self.runs[0].data, self.runs[0].fits[-1]
+        if not data.is_line:
+            return Labelling(labels, [np.column_stack([data.targets[data.drawn], last.predicted])])
+        across = data.features[0].spread(data.points[data.drawn, 0])
+        sides = (-last.tube, 0, last.tube) if has_model else ()
+        lines = [np.column_stack([run.places, last.curve + side]) for side in sides]
+        return Labelling(labels, [np.column_stack([across, data.targets[data.drawn]])], lines, 6.0)
 
     def points_key(self) -> list[Item]:
-        if not any(run.data.held_out.any() for run in self.runs):
-            return []
-        return [
-            [
-                flow.marker(**point_style(self.theme, 0, LEGEND_MARKER_SIZE, hollow)),
-                self.look.say(word),
-            ]
-            for hollow, word in ((False, "training"), (True, "test"))
-        ]
+        hollow = flow.marker(**point_style(self.theme, 0, LEGEND_MARKER_SIZE, hollow=True))
+        has_tests = any(run.data.held_out.any() for run in self.runs)
+        return [[hollow, self.look.say("test_points")]] if has_tests else []
 
-    def notes(self) -> list[str]:
+    def _notes(self) -> list[str]:
         outside, thinned = 0, 0
         for run, (x, y) in zip(self.runs, self._axes, strict=True):
             data = run.data
@@ -141,21 +156,17 @@ class FitView:
     def _fitted(self, runs: Sequence[Run]) -> tuple[Axis, Axis]:
         """A wild fit leaves the frame, so that the data stays in view."""
         look, data = self.look, runs[0].data
-        own, target = fitted(data.targets, margin=0.0), literal(data.target)
-        lasts = [run.fits[-1] for run in runs]
-        values = [fit.curve if data.is_line else fit.predicted for fit in lasts]
-        values += [
-            fit.curve + side * (fit.tube if fit.spread is None else 2 * fit.spread)
-            for fit in lasts
-            for side in (-1, 1)
-        ]
-        values += [run.at(0).curve for run in runs if run.steps.param == "iteration"]
-        if data.truth is not None:
-            values.append(np.interp(runs[0].places, *data.truth))
-        reach = _REACH * (own.high - own.low)
-        extent = np.clip(
-            np.concatenate([*values, [own.low, own.high]]), own.low - reach, own.high + reach
-        )
+        across = np.linspace(data.points.min(), data.points.max())
+        truth = across[:0] if data.truth is None else np.interp(across, *data.truth)
+        own, target = fitted(np.r_[data.targets, truth], margin=0.0), literal(data.target)
+        values = [np.array([own.low, own.high])]
+        for run in runs:
+            last = run.fits[-1]
+            reach = last.tube if last.spread is None else 2 * last.spread
+            values += [last.curve - reach, last.curve + reach] if data.is_line else [last.predicted]
+            values += [run.at(0).curve] if run.steps.param == "iteration" else []
+        margin = _REACH * (own.high - own.low)
+        extent = np.clip(np.concatenate(values), own.low - margin, own.high + margin)
         if data.is_line:
             x, y = x_axis(data, look.xlabel, look.xlim), fitted(extent, look.ylabel or target, 0.04)
             for run in runs:
