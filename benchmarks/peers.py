@@ -34,7 +34,7 @@ class Scene:
         self._path, points = trajectory, dataset.points
         self.figure = Figure(figsize=(8, 8 * size[1] / size[0]), dpi=size[0] / 8)
         self.canvas = FigureCanvasAgg(self.figure)
-        self._axes = axes = self.figure.add_axes((0.1, 0.12, 0.5 if with_loss else 0.87, 0.68))
+        self._axes = axes = self.figure.add_axes((0.09, 0.11, 0.62 if with_loss else 0.68, 0.86))
         classes = range(len(dataset.classes))
         self._tints = [THEME.region(label, band) for label in classes for band in range(3)]
         self._points = [
@@ -44,23 +44,25 @@ class Scene:
                 color=THEME.classes[label],
                 mec="w",
                 ms=8,
-                label=f"Class {label}",
                 zorder=5,
             )[0]
             for label in classes
         ]
         axes.set(xlim=axes.get_xlim(), ylim=axes.get_ylim(), xlabel="x₁", ylabel="x₂")
-        self.figure.legend(loc="upper left", ncols=5, frameon=False, fontsize=14)
+        self._names = [
+            axes.text(*points[dataset.labels == label].mean(axis=0), f"Class {label}", fontsize=15)
+            for label in classes
+        ]
         # Laying out text is slow, so only the digits are drawn again.
         labels = ["Iteration", "Loss", "Accuracy", "w₁", "w₂", "b"]
         self._numbers = []
         for at, label in enumerate(labels if trajectory.network.has_one_unit else labels[:3]):
-            x, y = 0.02 + 0.3 * (at % 3), 0.87 - 0.05 * (at // 3)
+            x, y = 0.79, 0.93 - 0.06 * at
             self.figure.text(x, y, label, fontsize=15)
-            self._numbers.append(self.figure.text(x + 0.14, y, "", fontsize=15))
+            self._numbers.append(self.figure.text(0.99, y, "", fontsize=15, ha="right"))
         self._loss = []
         if with_loss:
-            losses = self.figure.add_axes((0.7, 0.12, 0.27, 0.68), yscale="log")
+            losses = self.figure.add_axes((0.8, 0.11, 0.18, 0.45), yscale="log")
             losses.set(xlabel="Iteration", ylabel="Loss")
             self._loss = losses.plot(self._path.loss)
         self._regions: list[Artist] = []
@@ -90,7 +92,7 @@ class Scene:
             number.set_text(text)
         for line in self._loss:
             line.set_data(np.arange(step + 1), path.loss[: step + 1])
-        return [*self._regions, *self._points, *self._loss, *self._numbers]
+        return [*self._regions, *self._points, *self._names, *self._loss, *self._numbers]
 
     def _contour(self, step: int) -> None:
         for old in self._regions:

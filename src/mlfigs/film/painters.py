@@ -18,7 +18,7 @@ from mlfigs.scene.curves import Curves
 from mlfigs.scene.marks import Accumulating, Moving
 from mlfigs.scene.picture import Picture
 from mlfigs.scene.regions import Regions
-from mlfigs.scene.sheet import Counter, Slot
+from mlfigs.scene.sheet import Counter
 from mlfigs.scene.text import Typesetter
 
 
@@ -66,11 +66,13 @@ def _counters(stage: Stage) -> Layer:
     paper, ink = palette.index(sheet.theme.paper), palette.index(sheet.theme.ink)
 
     @cache
-    def glyph(char: str, slot: Slot) -> Bytes:
-        width = max(int(slot.type.width(char, slot.size) * sheet.scale + 0.3), 1)
-        renderer = RendererAgg(width, slot.box.height, sheet.figure.dpi)
-        font = sheet.type.fonts.at(slot.size, slot.type.is_strong)
-        renderer.draw_text(renderer.new_gc(), 0, slot.baseline, char, font, 0)
+    def glyph(char: str, type_: Typesetter, size: float, height: int, baseline: int) -> Bytes:
+        width = max(int(type_.width(char, size) * sheet.scale + 0.3), 1)
+        renderer, font = (
+            RendererAgg(width, height, sheet.figure.dpi),
+            type_.fonts.at(size, type_.is_strong),
+        )
+        renderer.draw_text(renderer.new_gc(), 0, baseline, char, font, 0)
         coverage = np.asarray(renderer.buffer_rgba())[..., 3] / 255
         return palette.blend(ink, np.rint(coverage * 8) * (OPAQUE // 8), paper)
 
@@ -80,7 +82,8 @@ def _counters(stage: Stage) -> Layer:
         for counter, slot in sheet.slots.items():
             if (text := counter.texts[step]) != written.get(counter):
                 written[counter] = text
-                glyphs = [glyph(char, slot) for char in text]
+                how = slot.type, slot.size, slot.box.height, slot.baseline
+                glyphs = [glyph(char, *how) for char in text]
                 strip = np.concatenate(glyphs, axis=1)[:, -slot.box.width :]
                 place = canvas[slot.box.region]
                 place[:] = paper

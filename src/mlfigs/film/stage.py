@@ -14,12 +14,13 @@ from mlfigs.scene.sheet import Sheet
 
 # Paints one thing onto the canvas, as it is at a step.
 Layer = Callable[[Bytes, int], None]
+_LONGEST_BRIDGE = 30
 
 
 class Update(NamedTuple):
-    """The pixels in which a frame differs from the one before."""
+    """The pixels in which a frame differs from the one before, and perhaps some between them."""
 
-    positions: Ints  # Rising, counted row by row
+    positions: Ints  # Counted row by row
     colours: Bytes
 
 
@@ -40,7 +41,7 @@ class Stage:
             artist.set_visible(True)
         self._scratch = self.new_renderer()
         pixels = self.drawn(foreground).reshape(-1, 4)
-        covered = np.flatnonzero(pixels[:, 3])
+        covered = np.flatnonzero(pixels[:, 3] > 0)
         inks = list(dict.fromkeys([sheet.theme.ink, *inks, *solid_colours(pixels[covered])]))
         self.palette = Palette(inks, [sheet.theme.paper, *grounds], backdrop)
         self.backdrop = self.palette.indices(backdrop)
@@ -77,13 +78,26 @@ class Stage:
             for layer in self.layers:
                 layer(canvas, step)
             moved = np.flatnonzero(painted != before)
-            colours = before[moved] = painted[moved]
-            covered = np.flatnonzero(self._opacity[moved])
+            colours = painted.take(moved)
+            before[:] = painted
+            covered = np.flatnonzero(self._opacity.take(moved) > 0)
             at = moved[covered]
             colours[covered] = self.palette.blend(
                 self._front[at], self._opacity[at], colours[covered]
             )
-            differs = colours != shown[moved]
-            update = Update(moved[differs], colours[differs])
-            shown[update.positions] = update.colours
-            yield update
+            differs = colours != shown.take(moved)
+            shown[moved] = colours
+            yield _bridged(moved[differs], shown, self.sheet.width)
+
+
+def _bridged(changed: Ints, shown: Bytes, width: int) -> Update:
+    """With the short gaps that seem to be of one colour, which cost less to repeat than to skip."""
+    before = np.flatnonzero((changed[1:] - changed[:-1] - 2).view(np.uintp) < _LONGEST_BRIDGE)
+    first, last = changed.take(before) + 1, changed.take(before + 1) - 1
+    colour = shown.take(first)
+    is_even = (colour == shown.take(last)) & (colour == shown.take((first + last) // 2))
+    is_even &= (first - 1) % width + last - first + 2 < width  # Within one row
+    first, lengths = first[is_even], (last - first + 1)[is_even]
+    gaps = np.arange(lengths.sum()) + np.repeat(first - lengths.cumsum() + lengths, lengths)
+    positions = np.concatenate([changed, gaps])
+    return Update(positions, shown.take(positions))
