@@ -7,6 +7,9 @@ style:
   languages: [en, ja]
   themes: [light] # also: dark
 
+site:
+  posts: [README.md, README.ja.md] # their marked numbers and pictures are kept current
+
 classification:
   # Article one: logistic regression on two blobs.
   linear-bias:

@@ -127,7 +127,7 @@ def test_one_changed_digit_in_a_title_shows_in_every_format(built):
     pictures = {
         name for name in built.files() if not name.endswith((".csv", ".json", ".md", ".html"))
     }
-    assert len(pictures) == 16
+    assert len(pictures) == 15
     assert {
         name for name, one in found.items() if one.change.what == "rendering changed"
     } == pictures
@@ -196,7 +196,6 @@ def test_the_manifest_excuses_nothing_but_may_name_other_libraries(built):
         "a/history.csv",
         "a/snippet.md",
         "a/loss.svg",
-        "a/boundary.frames.js",
         "index.html",
     ):
         (built.figures / name).write_bytes(built.files()[name].replace(b"\n", b"\r\n"))

@@ -38,11 +38,7 @@ def test_every_variant_and_format_is_named_as_documented_and_repeatable(project,
             for suffix in suffixes
             for kind in style["formats"]
         ),
-        *(
-            f"a/boundary{suffix}.{kind}"
-            for suffix in suffixes
-            for kind in ("gif", "webp", "mp4", "frames.js")
-        ),
+        *(f"a/boundary{suffix}.{kind}" for suffix in suffixes for kind in ("gif", "webp", "mp4")),
         *(
             "a/points.csv",
             "a/history.csv",
@@ -62,7 +58,10 @@ def test_every_variant_and_format_is_named_as_documented_and_repeatable(project,
         for name, content in files.items()
     }
     snippet = MarkdownIt("commonmark").enable("table").render(files["a/snippet.ja.md"].decode())
-    assert '<img src="/my%20img/a/boundary.ja.gif" alt="2回の更新で' in snippet
+    assert re.search(
+        'boundary.ja.dark.gif"><img alt="2回の更新で[^"]*" src="/my%20img/a/boundary.ja.gif"',
+        snippet,
+    )
     assert f">{project.metrics()['accuracy']:.1%}</td>" in snippet
 
 
@@ -163,6 +162,6 @@ def test_a_stored_folder_opens_whole(project, format_):
     stored = project.files()
     project.build(only=["run"])
     assert b'src="study/terms.png"' in project.files()["index.html"]
-    assert project.build().files().keys() == stored.keys()
+    assert project.build().files().keys() == stored.keys() - {"run/boundary.frames.js"}
     assert project.configure({}).build().files().keys() == {"index.html", "manifest.json"}
     assert not (project.folder / "figures.kept").exists()

@@ -7,6 +7,8 @@ from mlfigs.locales import phrases
 from mlfigs.words import literal
 
 THEME_NAMES = ("light", "dark")
+# Formats, best first: what the most platforms show in place.
+STILLS, FILMS = ("png", "svg", "pdf"), ("gif", "webp", "mp4")
 
 
 @dataclass(frozen=True)

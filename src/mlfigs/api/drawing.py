@@ -15,13 +15,12 @@ from matplotlib.axes import Axes
 from mlfigs.api.options import Options, as_keywords
 from mlfigs.errors import InputError, listed
 from mlfigs.film.render import render
+from mlfigs.look import FILMS, STILLS
 from mlfigs.scene.borrowed import draw_on
 from mlfigs.scene.fonts import Fonts
 from mlfigs.scene.picture import Picture
 from mlfigs.scene.text import Typesetter
 from mlfigs.settings.style import NO_FFMPEG
-
-STILLS, FILMS = ("png", "svg", "pdf"), ("gif", "webp", "mp4")
 
 
 class Drawing:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from mlfigs import limits
-from mlfigs.api.drawing import FILMS, STILLS, Drawing, format_of, written
+from mlfigs.api.drawing import Drawing, format_of, written
 from mlfigs.api.given import Pair
 from mlfigs.api.guest import undisturbed
 from mlfigs.api.journal import Journal
@@ -14,6 +14,7 @@ from mlfigs.api.options import Options, as_keywords, checked
 from mlfigs.api.readings import Reading
 from mlfigs.api.tasks import Classifying, Regressing
 from mlfigs.errors import InputError, suggestion
+from mlfigs.look import FILMS, STILLS
 from mlfigs.settings.fields import Number, Section
 
 

@@ -29,11 +29,13 @@ def check(config: Path, report_file: Path | None, verbose: bool) -> int:
         plan = replace(Plan.read(store.plan), config_folder=str(config.parent))
         audit = Audit(config.parent / "figures", plan, store)
 
-    findings = audit.findings
+    findings, chapters = audit.findings, report.chapters(audit)
     verdict = f"All {audit.compared} files in figures/ are current."
+    if any(plan.site[key] for key in ("posts", "images")):
+        verdict = f"All {audit.compared} files in figures/ are current, and so is the site."
     if findings:
-        verdict = f"{len(findings)} files in figures/ are not current. {audit.advice(config)}"
-    for line in report.lines(findings):
+        verdict = f"{len(findings)} files or spans are not current. {audit.advice(config)}"
+    for line in report.lines(chapters):
         print(line)
     if audit.strangers:
         print(f"Not made by mlfigs, so not checked: {listed(audit.strangers)}")
@@ -42,7 +44,7 @@ def check(config: Path, report_file: Path | None, verbose: bool) -> int:
     print(verdict)
     if summary := os.environ.get("GITHUB_STEP_SUMMARY"):
         with Path(summary).open("a", encoding="utf-8") as file:
-            file.write(report.markdown(verdict, findings))
+            file.write(report.markdown(verdict, chapters))
 
     own_store = Store.beside(config.parent)
     usual_report = own_store.folder / "check.html"
@@ -53,6 +55,6 @@ def check(config: Path, report_file: Path | None, verbose: bool) -> int:
         own_store.create()
         report_file = usual_report
     report_file.parent.mkdir(parents=True, exist_ok=True)
-    report_file.write_bytes(report.page(verdict, findings))
+    report_file.write_bytes(report.page(verdict, chapters))
     print(f"Report: {report_file}")
     return _EXIT_DIFFERS

@@ -3,13 +3,18 @@
 import shlex
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
-from mlfigs.checking.compare import Change, compare
+from mlfigs.checking.compare import Change, compare, text_change
+from mlfigs.checking.numbers import json_changes
 from mlfigs.errors import InputError
 from mlfigs.publishing import manifest
 from mlfigs.publishing.contents import Contents
-from mlfigs.publishing.manifest import Manifest
+from mlfigs.publishing.disk import held_by
+from mlfigs.publishing.manifest import Manifest, as_json
+from mlfigs.publishing.mirror import Mirror
 from mlfigs.publishing.ownership import Ownership
+from mlfigs.publishing.posts import Posts
 from mlfigs.workflow.plan import Plan
 from mlfigs.workflow.store import Store
 
@@ -21,6 +26,7 @@ class Finding:
     change: Change | None = None
     old: bytes | None = None
     new: bytes | None = None
+    figure: str = ""  # That it belongs to, if any
 
     @property
     def headline(self) -> str:
@@ -35,17 +41,37 @@ class Audit:
         self._recorded = self._ownership.recorded
         self._judged: dict[str, Finding | None] = {}
         self._differing: list[str] = []
-        contents = Contents(plan, store, self._ownership, self._is_current)
+        self._mirror, self._copies = Mirror(plan, self._ownership), list[Path]()
+        contents, copies = Contents(plan, store, self._ownership, self._is_current), []
         for path, fresh in contents:
             if path == manifest.NAME:
                 self._is_current(path, self._with_recorded_provenance(contents.manifest).encoded())
             elif path not in self._judged:
                 self._is_current(path, fresh)
+            if copy := self._mirror.place_of(path):
+                copies.append(self._of_copy(copy, path, fresh))
         self.compared = len(self._judged)
-        self.findings = [finding for finding in self._judged.values() if finding] + [
-            Finding(path, "left over", old=(folder / path).read_bytes())
-            for path in self._ownership.unwanted(contents.manifest)
+        self.findings = [
+            *filter(None, [*self._judged.values(), *copies]),
+            *(
+                Finding(
+                    path, "left over", old=(folder / path).read_bytes(), figure=_figure_of(path)
+                )
+                for path in self._ownership.unwanted(contents.manifest)
+            ),
+            *(Finding(str(copy), "left over") for copy in self._mirror.unwanted(contents.manifest)),
+            *(
+                Finding(
+                    f"{post.path}:{span.line}", "stale", Change(span.name, [text_change(held, new)])
+                )
+                for post in Posts(plan, contents.cards).revisions()
+                for span, held, new in post.stale
+            ),
         ]
+        self.causes = {
+            name: _causes(self._recorded.figures.get(name), contents.manifest.figures.get(name))
+            for name in dict.fromkeys(one.figure for one in self.findings if one.figure)
+        }
         found = (file.relative_to(folder) for file in folder.glob("**/[!.]*") if file.is_file())
         known = self._judged.keys() | self._recorded.files.keys()
         self.strangers = sorted({file.as_posix() for file in found} - known)
@@ -58,6 +84,7 @@ class Audit:
             command += f" --config {shlex.quote(str(config))}"
         try:
             self._ownership.refuse_to_write(self._differing, force=False)
+            self._mirror.refuse_to_write(self._copies)
         except InputError as error:
             return f"A build would stop: {error.message.replace('mlfigs build', command)}."
         return f"Run `{command}`."
@@ -69,14 +96,26 @@ class Audit:
             self._differing.append(path)
         self._judged[path] = None
         if committed is None:
-            self._judged[path] = Finding(path, "missing", new=fresh)
+            self._judged[path] = Finding(path, "missing", new=fresh, figure=_figure_of(path))
         elif change := compare(path, committed, fresh):
             is_edited = path in self._recorded.files and not self._recorded.vouches_for(
                 path, committed
             )
             state = "edited" if is_edited else "stale"
-            self._judged[path] = Finding(path, state, change, committed, fresh)
+            self._judged[path] = Finding(path, state, change, committed, fresh, _figure_of(path))
         return self._judged[path] is None
+
+    def _of_copy(self, copy: Path, path: str, fresh: bytes) -> Finding | None:
+        """Its original's finding has the pictures."""
+        if (committed := held_by(copy)) == fresh:
+            return None
+        self._copies.append(copy)
+        if committed is None:
+            return Finding(str(copy), "missing", figure=_figure_of(path))
+        if (change := compare(path, committed, fresh)) is None:
+            return None
+        state = "stale" if self._mirror.is_as_written(copy) else "edited"
+        return Finding(str(copy), state, replace(change, mismatch=None), figure=_figure_of(path))
 
     def _with_recorded_provenance(self, fresh: Manifest) -> Manifest:
         """Other libraries, or other bytes in a source, are no fault where the figures agree."""
@@ -85,3 +124,19 @@ class Audit:
             recorded = self._recorded.figures.get(name, entry)
             figures[name] = entry | {key: recorded.get(key) for key in ("libraries", "sources")}
         return replace(fresh, figures=figures)
+
+
+def _figure_of(path: str) -> str:
+    return path.rpartition("/")[0]
+
+
+def _causes(old: dict[str, Any] | None, new: dict[str, Any] | None) -> list[str]:
+    """What is not as it was when a figure was built."""
+    if old is None or new is None:
+        return ["it is no longer in the config" if old else "it has not been built"]
+    causes = list(json_changes(*(as_json(one.get("settings")) for one in (old, new))))
+    known = old.get("sources", {})
+    causes += [
+        f"{path} has changed" for path, own in new["sources"].items() if known.get(path, own) != own
+    ]
+    return causes + list(json_changes(*(as_json(one.get("libraries")) for one in (old, new))))

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from itertools import zip_longest
 from typing import Any
 
+from mlfigs import limits
 from mlfigs.arrays import DIGITS
 from mlfigs.errors import Key, dotted, shortened
 
@@ -63,4 +64,6 @@ def _number(cell: str | None) -> float | str | None:
 
 
 def _shown(value: Any) -> str:
-    return "(absent)" if value is None else shortened(str(value))
+    if isinstance(value, list | dict) and len(str(value)) > 80:
+        return f"({len(value):,} values)"
+    return "(absent)" if value is None else shortened(str(value), limits.TEXT_LENGTH)

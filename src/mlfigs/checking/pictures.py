@@ -28,7 +28,7 @@ Frame = tuple[Bytes, int]  # Pixels, and milliseconds on screen
 @dataclass(frozen=True)
 class Mismatch:
     description: str
-    pixels: tuple[Bytes, Bytes] | None = None  # The first frames that differ
+    pixels: tuple[Bytes, Bytes] | None = None  # The frames that differ most
 
 
 def raster_mismatch(old: bytes, new: bytes) -> Mismatch | None:
@@ -78,15 +78,16 @@ def _shapes_mismatch(old: bytes, new: bytes) -> Mismatch | None:
 def _frames_mismatch(old: Iterator[Frame], new: Iterator[Frame], rounding: int) -> Mismatch | None:
     """Compares what is on screen at each moment, so an optimiser may have merged equal frames."""
     (before, old_end), (after, new_end), number = next(old), next(new), 0
-    found = None
+    found, most = None, 0
     while True:
         if before.shape != after.shape:
             sizes = (f"{image.shape[1]}×{image.shape[0]}" for image in (before, after))
             return Mismatch("size " + " → ".join(sizes), (before, after))
-        if not found and not np.array_equal(before, after):
+        if not np.array_equal(before, after):
             gaps = difference(before, after)
             count = np.count_nonzero(gaps > rounding)
-            if count > _FEW_PIXELS or gaps.max() > _ONE_SHADE:
+            if (count > _FEW_PIXELS or gaps.max() > _ONE_SHADE) and count > most:
+                most = int(count)
                 place = f"frame {number}: " if new_end else ""
                 found = Mismatch(f"{place}{count:,} pixels differ", (before, after))
         now = min(old_end, new_end)

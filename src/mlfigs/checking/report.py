@@ -3,63 +3,101 @@
 import base64
 import html
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from io import BytesIO
+from itertools import islice
 from pathlib import PurePath
 
 import numpy as np
 from PIL import Image
 
 from mlfigs.arrays import Bytes
-from mlfigs.checking.findings import Finding
+from mlfigs.checking.findings import Audit, Finding
 from mlfigs.checking.pictures import difference
+from mlfigs.look import FILMS
+from mlfigs.publishing import gallery, manifest
+from mlfigs.publishing.contents import METRICS
 from mlfigs.publishing.pages import render_page
 
+_DERIVED = (manifest.NAME, gallery.NAME)
 _MEDIA_TYPES = {
     ".png": "image/png",
     ".gif": "image/gif",
     ".webp": "image/webp",
     ".svg": "image/svg+xml",
+    ".mp4": "video/mp4",
     ".pdf": "application/pdf",
 }
 
 
-def lines(findings: Sequence[Finding]) -> Iterator[str]:
-    for finding in findings:
-        yield finding.headline
-        yield from (
-            f"    {detail}" for detail in (finding.change.details if finding.change else [])
+@dataclass(frozen=True)
+class Chapter:
+    """The findings of one figure, or those of none."""
+
+    name: str
+    causes: list[str]
+    findings: list[Finding]
+
+    @property
+    def numbers(self) -> list[str]:
+        own = (one.change for one in self.findings if one.path == f"{self.name}/{METRICS}")
+        return [detail for change in own if change for detail in change.details]
+
+
+def chapters(audit: Audit) -> list[Chapter]:
+    """Figures with a cause of their own first. The manifest and the gallery only follow them."""
+    found = [
+        Chapter(name, causes, [one for one in audit.findings if one.figure == name])
+        for name, causes in [*audit.causes.items(), ("", [])]
+    ]
+    for chapter in found:
+        chapter.findings.sort(
+            key=lambda one: (
+                one.path in _DERIVED,
+                not one.path.endswith(METRICS),
+                not one.path.endswith(".gif"),
+            )
         )
+    return sorted((one for one in found if one.findings), key=lambda one: not one.causes)
 
 
-def markdown(verdict: str, findings: Sequence[Finding]) -> str:
-    listing = html.escape("\n".join(lines(findings[:200])))
-    return f"### mlfigs check\n\n{verdict}\n\n" + (
-        f"<pre>\n{listing}\n</pre>\n\n" if findings else ""
-    )
+def lines(found: Sequence[Chapter]) -> Iterator[str]:
+    is_explained = any(chapter.name for chapter in found)
+    for chapter in found:
+        yield from (f"{chapter.name}: {cause}" for cause in chapter.causes)
+        for finding in chapter.findings:
+            yield finding.headline
+            if finding.change and not (is_explained and finding.path in _DERIVED):
+                yield from (f"    {detail}" for detail in finding.change.details)
 
 
-def page(verdict: str, findings: Sequence[Finding]) -> bytes:
+def markdown(verdict: str, found: Sequence[Chapter]) -> str:
+    listing = html.escape("\n".join(islice(lines(found), 600)))
+    return f"### mlfigs check\n\n{verdict}\n\n" + (f"<pre>\n{listing}\n</pre>\n\n" if found else "")
+
+
+def page(verdict: str, found: Sequence[Chapter]) -> bytes:
     """Self-contained, so that it can be downloaded from CI as one file."""
     return render_page(
-        "report.html", verdict=verdict, findings=[(one, _views(one)) for one in findings]
+        "report.html", verdict=verdict, chapters=found, views=_views, derived=_DERIVED
     )
 
 
 def _views(finding: Finding) -> dict[str, str]:
     """Data URLs of before, after and their difference, as far as there are any."""
+    media_type = _MEDIA_TYPES.get(PurePath(finding.path).suffix)
+    files = {"Before": finding.old, "After": finding.new}
+    views = {name: _url(media_type, one) for name, one in files.items() if media_type and one}
     mismatch = finding.change and finding.change.mismatch
     if mismatch and mismatch.pixels:
         before, after = mismatch.pixels
-        return {
-            "Before": _png(before),
-            "After": _png(after),
-            "Difference": _png(_marked(before, after)),
-        }
-    media_type = _MEDIA_TYPES.get(PurePath(finding.path).suffix)
-    files = {"Before": finding.old, "After": finding.new}
-    return {
-        name: _url(media_type, content) for name, content in files.items() if media_type and content
-    }
+        if finding.path.endswith(FILMS):
+            views |= {
+                "Most different frame, before": _png(before),
+                "Most different frame, after": _png(after),
+            }
+        views["Difference"] = _png(_marked(before, after))
+    return views
 
 
 def _marked(before: Bytes, after: Bytes) -> Bytes:

@@ -1,7 +1,9 @@
 """The whole config, and the checks that span its figures."""
 
+import os
 import re
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field, create_model
@@ -47,6 +49,30 @@ class Budget(Section):
     """For one job, with its workers."""
 
 
+class Site(Section):
+    """Where figures are published. Paths are relative to the config."""
+
+    posts: Annotated[
+        list[Name], BeforeValidator(lambda one: [one] if isinstance(one, str) else one)
+    ] = []
+    """Markdown or Quarto files, as `articles/*.md`, whose [spans](posts.md) are kept current."""
+    images: Name | None = None
+    """A folder that gets a copy of each picture, as `NAME/FILE`, and nothing else."""
+    html: Flag = True
+    """`false` for a site that shows no HTML, as Zenn: pictures then have only their first theme."""
+
+    def check(self) -> None:
+        for key, path in [*(("posts", one) for one in self.posts), ("images", self.images or "x")]:
+            if Path(path).is_absolute() or Path(os.path.normpath(path)).parts[:1] in (
+                (),
+                ("figures",),
+                ("results",),
+            ):
+                raise InputError("must be a relative path, outside figures/ and results/", key)
+            if re.search(r"[^/]\*\*|\*\*[^/]", path):
+                raise InputError("`**` must stand alone between slashes, as in posts/**/*.md", key)
+
+
 class _Defaults(Section):
     style: Style = Field(default_factory=Style)
 
@@ -65,7 +91,8 @@ class Config(_Sections):  # type: ignore[misc]
     """Every section may be left out. Top-level keys that start with `x-` can hold anchors."""
 
     gallery: Flag = True
-    """Whether to write `figures/index.html`, and the `.frames.js` files that its player loads."""
+    """Whether to write `figures/index.html`."""
+    site: Site = Field(default_factory=Site)
     limits: Budget = Field(default_factory=Budget)
 
     @property

@@ -1,6 +1,6 @@
 """What a kind says about a figure, from its settings and metrics as the stored files hold them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
@@ -18,6 +18,7 @@ class Description:
     notes: list[str] = field(default_factory=list)  # Under the tables
     rows_left_out: int = 0
     method: list[str] = field(default_factory=list)  # Sentences that end any caption
+    step_text: Callable[[int], str] = lambda step: f"{step + 1:,}"  # For the gallery's player
 
 
 class Narrator(Protocol):
@@ -44,3 +45,10 @@ def each(look: Look, values: dict[str, str]) -> str:
 def class_of(spec: Stored) -> str:
     """Of an estimator, or of the step of a Pipeline that predicts."""
     return class_of(spec["steps"][-1][1]) if spec["class"] == "Pipeline" else str(spec["class"])
+
+
+def counted(look: Look, runs: dict[str, Stored]) -> Callable[[int], str]:
+    """A step as its iteration, where the runs have those."""
+    if any(run.get("iterations") for run in runs.values()):
+        return lambda step: f"{look.say('iteration')} {step:,}"
+    return lambda step: f"{step + 1:,}"

@@ -7,12 +7,12 @@ from typing import Any
 from mlfigs.kinds import KINDS
 from mlfigs.look import variant_suffix
 from mlfigs.publishing import gallery, manifest
-from mlfigs.publishing.gallery import Card
+from mlfigs.publishing.cards import Card, shape_of
+from mlfigs.publishing.disk import held_by
 from mlfigs.publishing.manifest import Manifest, as_json
 from mlfigs.publishing.metrics import metrics
 from mlfigs.publishing.ownership import Ownership
 from mlfigs.publishing.prose import describe
-from mlfigs.publishing.snippet import snippet
 from mlfigs.workflow.digests import sha256
 from mlfigs.workflow.plan import Plan, PlannedFigure
 from mlfigs.workflow.store import PUBLIC, Store
@@ -37,6 +37,7 @@ class Contents:
         self._folder, self._earlier = ownership.folder, ownership.recorded
         self._foreign = ownership.foreign.figures
         self.manifest = Manifest()
+        self.cards: list[Card] = []
 
     def __iter__(self) -> Iterator[tuple[str, bytes]]:
         plan, earlier = self._plan, self._earlier.figures
@@ -47,21 +48,18 @@ class Contents:
         def config_of(name: str) -> str:
             return str(self._foreign[name]["config"]) if name in self._foreign else plan.config_name
 
-        cards: list[Card] = []
         for name in sorted(names, key=config_of):  # Whichever config was built last.
             if name in plan.selected:
-                yield from self._built(name, plan.figures[name], cards)
+                yield from self._built(name, plan.figures[name])
             elif name in earlier:
-                self._keep(name, cards)
-        cards = [card for card in cards if self.manifest.figures[card.name]["gallery"]]
+                self._keep(name)
+        cards = [card for card in self.cards if self.manifest.figures[card.name]["gallery"]]
         if plan.gallery or cards:
             yield self._listed(gallery.NAME, gallery.gallery(cards))
         yield manifest.NAME, self.manifest.encoded()
 
-    def _built(
-        self, name: str, figure: PlannedFigure, cards: list[Card]
-    ) -> Iterator[tuple[str, bytes]]:
-        self.manifest.figures[name] = entry = {
+    def _built(self, name: str, figure: PlannedFigure) -> Iterator[tuple[str, bytes]]:
+        entry: dict[str, Any] = {
             "config": self._plan.config_name,
             "gallery": self._plan.gallery,
             "kind": figure.kind,
@@ -69,48 +67,47 @@ class Contents:
             "sources": figure.sources,
             "libraries": self._plan.libraries,
         }
+        self.manifest.figures[name] = entry
+        # Only where they are set, so that other manifests stay as they were.
+        site, shapes = self._plan.site, {}
+        entry |= {"images": site["images"]} if site["images"] else {}
+        entry |= {} if site["html"] else {"html": False}
         for file, content in self._made_by_jobs(figure):
+            shapes[file] = shape_of(file, content)
             yield self._listed(f"{name}/{file}", content)
-        card = self._card(name, entry, metrics(figure, self._store))
-        for language, text in card.snippets.items():
+        card = self._card(name, metrics(figure, self._store), shapes)
+        for language in card.prose:
             file = f"snippet{variant_suffix(language)}.md"
-            card.sizes[file] = len(text.encode())
-            yield self._listed(f"{name}/{file}", text.encode())
-        cards.append(card)
+            yield self._listed(f"{name}/{file}", card.snippet(language, card.themes).encode())
+            card.files[file] = self.manifest.files[f"{name}/{file}"]
+        self.cards.append(card)
 
     def _made_by_jobs(self, figure: PlannedFigure) -> Iterator[tuple[str, bytes]]:
         for key in figure.jobs:
             result = self._store.path(key)
             for file in sorted((result / PUBLIC).glob("[!.]*")):
                 yield file.name, file.read_bytes()
-            if self._plan.gallery:
-                for stem in self._store.facts(key).frames:
-                    gif = self._store.file(key, f"{stem}.gif").read_bytes()
-                    yield stem + gallery.FRAMES_SUFFIX, gallery.frames_script(gif)
         yield METRICS, as_json(metrics(figure, self._store))
 
-    def _keep(self, name: str, cards: list[Card]) -> None:
+    def _keep(self, name: str) -> None:
         self.manifest.figures[name] = entry = self._earlier.figures[name]
         self.manifest.files.update(self._earlier.files_of(name))
         # A figure that was damaged since is left out of the gallery until it is built again.
         path = f"{name}/{METRICS}"
         content = (self._folder / path).read_bytes() if (self._folder / path).is_file() else b""
         if self._earlier.vouches_for(path, content) and entry["kind"] in KINDS:
-            cards.append(self._card(name, entry, json.loads(content)))
+            files = (self._folder / path for path in self._earlier.files_of(name))
+            shapes = {file.name: shape_of(file.name, held_by(file) or b"") for file in files}
+            self.cards.append(self._card(name, json.loads(content), shapes))
 
-    def _card(self, name: str, entry: dict[str, Any], numbers: dict[str, Any]) -> Card:
-        settings, style = entry["settings"], entry["settings"]["style"]
-        sizes = {
-            path.split("/")[1]: one["bytes"] for path, one in self.manifest.files_of(name).items()
-        }
+    def _card(self, name: str, numbers: dict[str, Any], shapes: dict[str, Any]) -> Card:
+        entry = self.manifest.figures[name]
+        files = {path.split("/")[1]: one for path, one in self.manifest.files_of(name).items()}
         prose = {
-            at: describe(name, entry["kind"], settings, numbers, at) for at in style["languages"]
+            language: describe(name, entry["kind"], entry["settings"], numbers, language)
+            for language in entry["settings"]["style"]["languages"]
         }
-        theme = style["themes"][0]
-        snippets = {
-            at: snippet(name, prose[at], sizes, at, theme, style["url_prefix"]) for at in prose
-        }
-        return Card(name, settings, sizes, prose, snippets)
+        return Card(name, entry["settings"], numbers, files, shapes, prose, entry.get("html", True))
 
     def _listed(self, path: str, content: bytes) -> tuple[str, bytes]:
         recorded = self._is_current(path, content) and self._earlier.files.get(path)

@@ -1,71 +1,98 @@
-"""figures/index.html, and the scripts from which its player steps through animations."""
+"""figures/index.html, and the scripts from which its player reads animations on file://."""
 
 import base64
 import json
 from dataclasses import dataclass
 from typing import Any
+from urllib.parse import quote
 
 from mlfigs.locales import phrases
+from mlfigs.look import FILMS
+from mlfigs.publishing.cards import Card
+from mlfigs.publishing.disk import staged
+from mlfigs.publishing.markdown import plain
 from mlfigs.publishing.pages import render_page
-from mlfigs.publishing.prose import Prose
-from mlfigs.publishing.snippet import files_of
+from mlfigs.workflow.plan import Plan
+from mlfigs.workflow.store import Store
 
 NAME = "index.html"
-FRAMES_SUFFIX = ".frames.js"
 
 
 @dataclass(frozen=True)
-class Card:
-    name: str
-    settings: dict[str, Any]
-    sizes: dict[str, int]  # By file name
-    prose: dict[str, Prose]  # By language
-    snippets: dict[str, str]
+class Exhibit:
+    """One picture in one language and theme."""
 
-    def pictures(self, language: str, theme: str) -> list[dict[str, Any]]:
-        found = []
-        for picture, alt in self.prose[language].alts.items():
-            if files := files_of(picture, self.sizes, language, theme):
-                frames = files[0].rpartition(".")[0] + FRAMES_SUFFIX if ".gif" in picture else ""
-                found.append(
-                    {"alt": alt, "files": files, "frames": frames if frames in self.sizes else None}
-                )
-        return found
-
-    @property
-    def data_files(self) -> list[str]:
-        return sorted(name for name in self.sizes if name.endswith((".csv", ".json", ".md")))
-
-    @property
-    def settings_text(self) -> str:
-        """A line for each section, without the keys that are unset."""
-        lines = (
-            f"{key}: {json.dumps(value, ensure_ascii=False)}"
-            for key, value in _set(self.settings).items()
-        )
-        return "\n".join(lines)
+    files: list[str]
+    alt: str
+    link: str  # As Markdown
+    shape: tuple[int, int] | None
+    player: dict[str, Any] | None
 
 
 def gallery(cards: list[Card]) -> bytes:
-    choices = {
-        key: list(dict.fromkeys(value for card in cards for value in card.settings["style"][key]))
-        for key in ("languages", "themes")
+    languages = list(dict.fromkeys(language for card in cards for language in card.prose)) or ["en"]
+    return render_page(
+        "gallery.html",
+        cards=cards,
+        phrases={language: phrases(language) for language in languages},
+        themes=list(dict.fromkeys(theme for card in cards for theme in card.themes)),
+        exhibits=_exhibits,
+        settings_text=_settings_text,
+    )
+
+
+def write_player_scripts(plan: Plan, store: Store, cards: list[Card]) -> None:
+    """A page on file:// may not read a GIF's bytes, but it may load them as a script.
+
+    They lie in results/, which is not committed, under the hash of the animation that they show.
+    """
+    wanted = set()
+    for card in cards:
+        jobs = plan.figures[card.name].jobs if card.name in plan.selected and plan.gallery else []
+        masters = {stem: key for key in jobs for stem in store.facts(key).frames}
+        for file, entry in card.files.items():
+            stem, script = file.rpartition(".")[0], store.player / _script_name(entry)
+            if file == next(
+                (f"{stem}.{one}" for one in FILMS if f"{stem}.{one}" in card.files), None
+            ):
+                wanted.add(script)
+                if stem in masters and not script.exists():
+                    gif = base64.b64encode(store.file(masters[stem], f"{stem}.gif").read_bytes())
+                    staged(script, b'mlfigsFrames("' + gif + b'");\n').replace(script)
+    for script in set(store.player.glob("*")) - wanted:
+        script.unlink()
+
+
+def _exhibits(card: Card, language: str, theme: str) -> list[Exhibit]:
+    found = []
+    for picture, alt in card.prose[language].alts.items():
+        if files := card.files_of(picture, language, theme):
+            player = _player(card, files[0], language) if picture.endswith(".gif") else None
+            link = card.link({theme: files[0]}, alt)
+            found.append(Exhibit(files, plain(alt), link, card.shapes.get(files[0]), player))
+    return found
+
+
+def _player(card: Card, file: str, language: str) -> dict[str, Any]:
+    steps = card.metrics.get("frames_by_animation", {}).get(
+        file.rpartition(".")[0], card.metrics["frames"]
+    )
+    return {
+        "source": f"{quote(card.name)}/{file}",
+        "script": f"../results/mlfigs/player/{_script_name(card.files[file])}",
+        "steps": [plain(card.prose[language].step_text(step)) for step in steps],
+        "loop": card.settings["animation"]["loop"],
     }
-    own_names = {language: phrases(language)["language"] for language in choices["languages"]}
-    return render_page("gallery.html", cards=cards, own_names=own_names, **choices)
 
 
-def frames_script(gif: bytes) -> bytes:
-    """A page on file:// may not read a GIF's bytes, but it may load them as a script."""
-    return b'mlfigsFrames("' + base64.b64encode(gif) + b'");\n'
+def _script_name(entry: dict[str, Any]) -> str:
+    return f"{quote(str(entry.get('sha256'))[:20], safe='')}.js"
 
 
-def gif_in(script: bytes) -> bytes:
-    """The GIF in a frames script, if it holds nothing else."""
-    gif = base64.b64decode(script.partition(b'"')[2].partition(b'"')[0])
-    if frames_script(gif).strip() != script.strip():
-        raise ValueError("not a frames script")
-    return gif
+def _settings_text(card: Card) -> str:
+    """A line for each section, without the keys that are unset."""
+    sections = _set(card.settings).items()
+    return "\n".join(f"{key}: {json.dumps(value, ensure_ascii=False)}" for key, value in sections)
 
 
 def _set(value: Any) -> Any:

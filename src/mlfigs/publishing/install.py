@@ -5,19 +5,19 @@ build knows every file that either version holds as ours.
 """
 
 import json
-import os
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import count
 from pathlib import Path
 
 from mlfigs.publishing.contents import Contents
+from mlfigs.publishing.disk import clear_unfinished, held_by, keep, staged
+from mlfigs.publishing.gallery import write_player_scripts
 from mlfigs.publishing.manifest import Manifest
+from mlfigs.publishing.mirror import Mirror
 from mlfigs.publishing.ownership import JOURNAL, Ownership
+from mlfigs.publishing.posts import Posts, Revision
 from mlfigs.workflow.plan import Plan
 from mlfigs.workflow.store import Store
-
-_UNFINISHED = ".mlfigs-new-"
 
 
 @dataclass
@@ -27,40 +27,79 @@ class Outcome:
     kept: dict[str, Path] = field(default_factory=dict)  # Copies of what was written over
     removed: list[str] = field(default_factory=list)
     spared: list[str] = field(default_factory=list)  # No longer wanted, but edited by someone
+    posts: list[Revision] = field(default_factory=list)
+    copied: int = 0  # Pictures, to `site.images`
 
 
 def install(plan: Plan, store: Store) -> Outcome:
     folder = Path(plan.figures_folder)
     ownership = Ownership(folder, plan)
-    contents = Contents(plan, store, ownership)
-    outcome, journal = Outcome(contents.manifest), folder / JOURNAL
+    contents, mirror = Contents(plan, store, ownership), Mirror(plan, ownership)
+    outcome, fresh, copies = Outcome(contents.manifest), dict[str, Path](), dict[Path, str]()
     with store.scratch() as scratch:
         for path, content in contents:
-            if _read(folder / path) != content:
-                (scratch / str(len(outcome.written))).write_bytes(content)
+            copy = mirror.place_of(path)
+            if held_by(folder / path) != content:
                 outcome.written.append(path)
-        if not outcome.written and not journal.exists():
-            return outcome
-        ownership.refuse_to_write(outcome.written, plan.force)
-        both = [one.encoded().decode() for one in (ownership.recorded, outcome.manifest)]
-        _staged(journal, json.dumps(both).encode()).replace(journal)
-        _clear_unfinished(folder)
-        try:
-            # All is staged first, so that a full disk or a read-only folder changes nothing.
-            staged = {
-                path: _staged(folder / path, (scratch / str(at)).read_bytes())
-                for at, path in enumerate(outcome.written)
-            }
-            _remove_unwanted(ownership, outcome)
-            for path, file in staged.items():
-                found = _read(folder / path)
-                if found and (not ownership.is_as_written(path, found) or ownership.is_input(path)):
-                    outcome.kept[path] = _keep(folder, path, found)
-                file.replace(folder / path)
-        finally:
-            _clear_unfinished(folder)
-    journal.unlink()
+            if copy and held_by(copy) != content:
+                copies[copy] = path
+            if outcome.written[-1:] == [path] or copy in copies:
+                fresh[path] = scratch / str(len(fresh))
+                fresh[path].write_bytes(content)
+        posts = Posts(plan, contents.cards)
+        outcome.posts, outcome.copied = posts.revisions(), len(copies)
+        if outcome.written or copies or (folder / JOURNAL).exists():
+            ownership.refuse_to_write(outcome.written, plan.force)
+            mirror.refuse_to_write(list(copies))
+            _replace(ownership, mirror, outcome, fresh, copies)
+    for revision in outcome.posts:
+        posts.write(revision)
+    write_player_scripts(plan, store, contents.cards)
     return outcome
+
+
+def _replace(
+    ownership: Ownership,
+    mirror: Mirror,
+    outcome: Outcome,
+    fresh: dict[str, Path],
+    copies: dict[Path, str],
+) -> None:
+    folder, journal = ownership.folder, ownership.folder / JOURNAL
+    both = [one.encoded().decode() for one in (ownership.recorded, outcome.manifest)]
+    staged(journal, json.dumps(both).encode()).replace(journal)
+    targets = copies | {folder / path: path for path in outcome.written}
+    places = [place for place in (folder, mirror.folder) if place]
+    clear_unfinished(*places)
+    try:
+        # All is staged first, so that a full disk or a read-only folder changes nothing.
+        ready = {
+            target: staged(target, fresh[path].read_bytes()) for target, path in targets.items()
+        }
+        _remove_unwanted(ownership, outcome)
+        _remove_copies(mirror, outcome)
+        for target, path in targets.items():
+            found = held_by(target)
+            if found and target in copies:
+                if not mirror.is_as_written(target):
+                    outcome.kept[str(target)] = keep(folder, path, found)
+            elif found and (not ownership.is_as_written(path, found) or ownership.is_input(path)):
+                outcome.kept[path] = keep(folder, path, found)
+            ready[target].replace(target)
+    finally:
+        clear_unfinished(*places)
+    journal.unlink()
+
+
+def _remove_copies(mirror: Mirror, outcome: Outcome) -> None:
+    for copy in mirror.unwanted(outcome.manifest):
+        if mirror.is_as_written(copy):
+            copy.unlink()
+            outcome.removed.append(str(copy))
+            with suppress(OSError):  # Not empty.
+                copy.parent.rmdir()
+        else:
+            outcome.spared.append(str(copy))
 
 
 def _remove_unwanted(ownership: Ownership, outcome: Outcome) -> None:
@@ -74,32 +113,3 @@ def _remove_unwanted(ownership: Ownership, outcome: Outcome) -> None:
     for name in ownership.recorded.figures.keys() - outcome.manifest.figures.keys():
         with suppress(OSError):  # Not empty.
             (ownership.folder / name).rmdir()
-
-
-def _keep(folder: Path, path: str, content: bytes) -> Path:
-    """A copy beside figures/, under a name that no other content has."""
-    usual = folder.with_name("figures.kept") / path
-    names = (usual.with_stem(f"{usual.stem}-{at}") if at > 1 else usual for at in count(1))
-    copy = next(name for name in names if not name.exists() or _read(name) == content)
-    _staged(copy, content).replace(copy)
-    return copy
-
-
-def _staged(target: Path, content: bytes) -> Path:
-    """Beside its target, since a rename cannot cross file systems."""
-    target.parent.mkdir(parents=True, exist_ok=True)
-    path = target.with_name(_UNFINISHED + target.name)
-    with path.open("wb") as file:
-        file.write(content)
-        file.flush()
-        os.fsync(file.fileno())
-    return path
-
-
-def _clear_unfinished(folder: Path) -> None:
-    for file in [*folder.glob(f"{_UNFINISHED}*"), *folder.glob(f"*/{_UNFINISHED}*")]:
-        file.unlink()
-
-
-def _read(path: Path) -> bytes | None:
-    return path.read_bytes() if path.is_file() else None

@@ -4,7 +4,8 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from mlfigs.words import file_size, split_maths
+from mlfigs.publishing.markdown import plain
+from mlfigs.words import file_size
 
 
 def render_page(template: str, **values: Any) -> bytes:
@@ -17,5 +18,5 @@ def render_page(template: str, **values: Any) -> bytes:
         keep_trailing_newline=True,
     )
     environment.filters["file_size"] = file_size
-    environment.filters["as_typed"] = lambda text: "".join(piece for piece, _ in split_maths(text))
+    environment.filters["plain"] = plain
     return environment.get_template(template).render(values).encode()

@@ -1,5 +1,6 @@
 """A figure's caption, alt texts and tables in one language, with the user's own words."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from mlfigs.kinds import KINDS
@@ -15,6 +16,7 @@ class Prose:
     alts: dict[str, str]  # By picture, in the order that an article would show them
     tables: list[Grid]
     notes: list[str]  # Under the tables
+    step_text: Callable[[int], str]
 
 
 def describe(name: str, kind: str, settings: Stored, metrics: Stored, language: str) -> Prose:
@@ -28,4 +30,6 @@ def describe(name: str, kind: str, settings: Stored, metrics: Stored, language: 
     if count := said.rows_left_out:
         caption += space + look.say("left_out" if count > 1 else "left_out_one", count=count)
     alts = {picture: lead + alt for picture, alt in said.alts.items()}
-    return Prose(look.title or literal(name), caption, alts, said.tables, said.notes)
+    return Prose(
+        look.title or literal(name), caption, alts, said.tables, said.notes, said.step_text
+    )

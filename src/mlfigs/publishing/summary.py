@@ -32,6 +32,10 @@ def summary(plan: Plan, store: Store, outcome: Outcome) -> Iterator[str]:
         for line in KINDS[figure.kind].prose.summary(figure.settings, numbers):
             yield f"  {line}"
         yield from (f"  note: {note}" for key in figure.jobs for note in store.facts(key).notes)
+    if outcome.copied:
+        yield f"{plan.site['images']}: copied {outcome.copied} pictures"
+    for revision in outcome.posts:
+        yield f"{revision.path}: updated {len(revision.stale)} spans"
     if outcome.removed:
         yield f"Removed {len(outcome.removed)} files that the config no longer calls for."
     for path, copy in outcome.kept.items():

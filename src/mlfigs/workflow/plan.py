@@ -46,6 +46,7 @@ class Plan:
     selected: list[str]
     libraries: dict[str, str]
     gallery: bool
+    site: dict[str, Any]
     budget: dict[str, float]  # The config's `limits`
     force: bool
     config_name: str  # Empty where a module was given its settings with no file

@@ -48,6 +48,7 @@ class Request:
             selected=[name for name in planner.figures if name in self.only or not self.only],
             libraries={"mlfigs": __version__} | versions(NUMERIC + DRAWING),
             gallery=loaded.config.gallery,
+            site=loaded.config.site.model_dump(),
             budget=loaded.config.limits.model_dump(),
             force=self.force,
             config_name=self.files[0].name if self.files else "",

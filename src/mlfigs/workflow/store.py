@@ -25,6 +25,7 @@ class Store:
         self.folder = folder
         self.plan = folder / "plan.json"
         self.started, self.published = folder / "started", folder / "published"
+        self.player = folder / "player"
         self.logs = folder / "logs"
         self.spent = self.logs / "seconds"
         self._needs = folder / "needs.json"

@@ -49,6 +49,7 @@ def describe(look: Look, settings: Stored, metrics: Stored) -> Description:
         "band_note": "sweep" in metrics,
     }
     return Description(
+        step_text=lambda step: f"{look.say('training_sets')} {step + 1:,}",
         method=look.say_those(method),
         caption=look.say("caption_bias_variance", **values) + _lead(look, metrics),
         alts={

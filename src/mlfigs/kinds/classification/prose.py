@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from mlfigs.errors import listed
-from mlfigs.kinds.narration import Description, Stored, each
+from mlfigs.kinds.narration import Description, Stored, counted, each
 from mlfigs.kinds.stepwise.prose import (
     convergence_notes,
     is_sheet,
@@ -83,6 +83,7 @@ def describe_runs(
         alts["boundary"] = look.say("alt_changing", **values)
     method = {"penalty_note": any("cross_entropy" in run for run in runs.values())}
     return Description(
+        step_text=counted(look, runs),
         method=look.say_those(method),
         caption=look.say(caption, count=len(runs), **values),
         alts={

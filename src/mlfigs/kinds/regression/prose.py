@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from mlfigs.kinds.narration import Description, Stored, each
+from mlfigs.kinds.narration import Description, Stored, counted, each
 from mlfigs.kinds.stepwise.prose import (
     convergence_notes,
     is_sheet,
@@ -68,6 +68,7 @@ def describe_runs(look: Look, runs: dict[str, Stored]) -> Description:
         "target": look.ylabel or literal(first["target"]),
     }
     return Description(
+        step_text=counted(look, runs),
         caption=look.say("caption_regression", **values),
         alts={name: look.say(phrase, **values) for name, phrase in _ALTS.items()},
         tables=[runs_table(look, {name: _column(look, run) for name, run in runs.items()})],

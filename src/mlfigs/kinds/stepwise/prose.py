@@ -74,6 +74,9 @@ def with_sweep(
         said,
         caption=look.say(f"caption_best_{score}", **values),
         method=[*said.method, *look.say_those({"folds_note": f"cv_{score}" in rows[0]})],
+        step_text=lambda step: (
+            f"{look.parameter(param, capital=True)} {sweep_value(rows[step]['value'])}"
+        ),
         alts=said.alts | {name: look.say(phrase, **values) for name, phrase in alts.items()},
         tables=[table] if settings["sweep"] else said.tables,
     )

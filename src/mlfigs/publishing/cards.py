@@ -1,0 +1,81 @@
+"""A built figure as its readers meet it: its words, its numbers, and links to its pictures."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from html import escape
+from io import BytesIO
+from typing import Any
+from urllib.parse import quote
+
+from mlfigs.look import FILMS, STILLS, variant_suffix
+from mlfigs.publishing import markdown
+from mlfigs.publishing.prose import Prose
+
+
+@dataclass(frozen=True)
+class Card:
+    name: str
+    settings: dict[str, Any]
+    metrics: dict[str, Any]
+    files: dict[str, dict[str, Any]]  # As the manifest lists them, by file name
+    shapes: dict[str, tuple[int, int]]  # Width and height, by file name
+    prose: dict[str, Prose]  # By language
+    has_html: bool
+
+    @property
+    def themes(self) -> list[str]:
+        return list(self.settings["style"]["themes"])
+
+    def files_of(self, picture: str, language: str, theme: str) -> list[str]:
+        name, is_film, _ = picture.partition(".gif")
+        stem = name + variant_suffix(language, theme)
+        own = (f"{stem}.{format_}" for format_ in (FILMS if is_film else STILLS))
+        return [file for file in own if file in self.files]
+
+    def link(self, files: dict[str, str], alt: str) -> str:
+        """To a file for each theme. Of several, the reader's own decides."""
+        prefix = self.settings["style"]["url_prefix"]
+        folder = quote(f"{prefix.rstrip('/')}/" if prefix else "", safe="/:%@") + quote(self.name)
+        (_, first), *others = files.items()
+        if first.endswith(("mp4", "pdf")):
+            return f"[{markdown.alt_text(alt)}]({folder}/{first})"
+        if not (others and self.has_html):
+            return f"![{markdown.alt_text(alt)}]({folder}/{first})"
+        sources = "".join(
+            f'<source media="(prefers-color-scheme: {theme})" srcset="{folder}/{file}">'
+            for theme, file in others
+        )
+        text = escape(markdown.plain(alt)).replace("{", "&#123;")
+        return f'<picture>{sources}<img alt="{text}" src="{folder}/{first}"></picture>'
+
+    def tables(self, language: str) -> str:
+        prose = self.prose[language]
+        return "\n\n".join(
+            [*map(markdown.table, prose.tables), *map(markdown.paragraph, prose.notes)]
+        )
+
+    def snippet(self, language: str, themes: list[str]) -> str:
+        """Ready to paste into a post."""
+        prose, blocks = self.prose[language], []
+        for picture, alt in prose.alts.items():
+            files = {
+                one: own[0] for one in themes if (own := self.files_of(picture, language, one))
+            }
+            blocks += [self.link(files, alt)] if files else []
+        return (
+            "\n\n".join([*blocks, markdown.paragraph(prose.caption), self.tables(language)]) + "\n"
+        )
+
+
+def shape_of(file: str, content: bytes) -> tuple[int, int] | None:
+    """So that a page can keep room for a picture that has not loaded."""
+    if file.endswith(".svg"):
+        found = re.search(rb'width="(\d+)" height="(\d+)"', content[:1000])
+        return (int(found[1]), int(found[2])) if found else None
+    if file.endswith((".png", ".gif", ".webp")):
+        from PIL import Image
+
+        with suppress(OSError), Image.open(BytesIO(content)) as image:
+            return image.size
+    return None

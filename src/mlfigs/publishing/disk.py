@@ -1,0 +1,37 @@
+"""Writing files so that each is whole or absent, and none is lost."""
+
+import os
+from itertools import count
+from pathlib import Path
+
+_UNFINISHED = ".mlfigs-new-"
+
+
+def keep(folder: Path, path: str, content: bytes) -> Path:
+    """A copy beside figures/, under a name that no other content has."""
+    usual = folder.with_name("figures.kept") / path
+    names = (usual.with_stem(f"{usual.stem}-{at}") if at > 1 else usual for at in count(1))
+    copy = next(name for name in names if not name.exists() or held_by(name) == content)
+    staged(copy, content).replace(copy)
+    return copy
+
+
+def staged(target: Path, content: bytes) -> Path:
+    """Beside its target, since a rename cannot cross file systems."""
+    target.parent.mkdir(parents=True, exist_ok=True)
+    path = target.with_name(_UNFINISHED + target.name)
+    with path.open("wb") as file:
+        file.write(content)
+        file.flush()
+        os.fsync(file.fileno())
+    return path
+
+
+def clear_unfinished(*folders: Path) -> None:
+    patterns = f"{_UNFINISHED}*", f"*/{_UNFINISHED}*"
+    for file in [file for folder in folders for one in patterns for file in folder.glob(one)]:
+        file.unlink()
+
+
+def held_by(path: Path) -> bytes | None:
+    return path.read_bytes() if path.is_file() else None

@@ -1,0 +1,70 @@
+"""Users' text as Markdown that any renderer shows as it was typed."""
+
+import re
+
+from mlfigs.kinds.narration import Grid
+from mlfigs.words import split_maths
+
+_ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
+_INSIDE_A_WORD = r"(?<=[^\W_])_(?=[^\W_])"
+_SCRIPTS = {
+    "_": dict(zip("0123456789+-=()ijkntx", "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ᵢⱼₖₙₜₓ", strict=True)),
+    "^": dict(zip("0123456789+-=()inT*", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ⁱⁿᵀ*", strict=True)),
+}
+# Zenn drops whatever is escaped in alt text, so what could be markup becomes its look-alike.
+_LOOK_ALIKES = dict(zip("[]*`_\\$|~<&{^", "()∗'＿＼＄｜∼＜＆｛＾", strict=True))
+_MARKUP_IN_ALT = re.compile(
+    rf"{_INSIDE_A_WORD}|([\[\]*`_\\$|~^]|<(?=\S)|&(?=#?\w+;)|\{{(?=[{{%#]))"
+)
+
+
+def plain(text: str) -> str:
+    """With its maths in Unicode, for where there is nothing to typeset it."""
+    pieces = split_maths(" ".join(text.split()))
+    return "".join(_in_unicode(piece) if is_maths else piece for piece, is_maths in pieces)
+
+
+def alt_text(text: str) -> str:
+    return _MARKUP_IN_ALT.sub(lambda found: _LOOK_ALIKES.get(found[1], found[0]), plain(text))
+
+
+def escaped(text: str) -> str:
+    """Maths is left for the platform, unless it could be markup."""
+    pieces = []
+    for piece, is_maths in split_maths(" ".join(text.split())):
+        if is_maths and not re.search(r"[<>&|`\[\]~]|\{[{%]", piece):
+            # The same to TeX, and no emphasis to a renderer that knows no maths.
+            piece = re.sub(rf"({_INSIDE_A_WORD}|\\.)|_", lambda found: found[1] or " _ ", piece)
+            pieces.append(piece.replace("*", r"{\ast}"))
+        else:
+            pieces.append(
+                re.sub(
+                    r"[<>&\\`*_{}\[\]#|~$^@]", _escape, _in_unicode(piece) if is_maths else piece
+                )
+            )
+    return "".join(pieces)
+
+
+def paragraph(text: str) -> str:
+    """One that starts like a list item or a rule must stay a paragraph."""
+    return re.sub(r"^(\d*)([-+=:]|[.)](?!\d))", r"\1\\\2", escaped(text))
+
+
+def table(rows: Grid) -> str:
+    header, *rest = ("| " + " | ".join(map(escaped, row)) + " |" for row in rows)
+    return "\n".join([header, "|---|" + "--:|" * (len(rows[0]) - 1), *rest])
+
+
+def _escape(found: re.Match[str]) -> str:
+    return _ENTITIES.get(found[0], "\\" + found[0])
+
+
+def _in_unicode(maths: str) -> str:
+    from pylatexenc.latex2text import LatexNodes2Text
+
+    def scripted(found: re.Match[str]) -> str:
+        own, text = _SCRIPTS[found[1]], found[2] or found[3]
+        return "".join(map(own.__getitem__, text)) if set(text) <= own.keys() else found[0]
+
+    scripts = re.sub(r"(?<!\\)([_^])(?:\{([^{}]+)\}|([^\\{]))", scripted, maths)
+    return str(LatexNodes2Text().latex_to_text(scripts))
