@@ -2,7 +2,17 @@
 
 import argparse
 
-from benchmarks import builds, classifiers, features, frames, recording, regression, studies
+from benchmarks import (
+    builds,
+    classifiers,
+    features,
+    frames,
+    recording,
+    regression,
+    release,
+    studies,
+    watching,
+)
 
 SUITES = {
     "frames": frames,
@@ -10,6 +20,8 @@ SUITES = {
     "recording": recording,
     "regression": regression,
     "builds": builds,
+    "watching": watching,
+    "release": release,
     "studies": studies,
     "features": features,
 }

@@ -50,8 +50,7 @@ def table() -> Iterator[str]:
         return row(name, *(f"{cost.seconds / unit:.2f}" for unit in (1, empty, tuned)))
 
     with project({}) as folder:
-        original = (REPOSITORY / "config.yaml").read_text(encoding="utf-8")
-        (folder / "config.yaml").write_text(original, encoding="utf-8")
+        original = our_config(folder)
         yield line("our config, cold", cold_build(folder))
         for edit, change in EDITS.items():
             for name, command in COMMANDS.items():
@@ -72,6 +71,13 @@ def table() -> Iterator[str]:
         ours = fastest(3, lambda: cold_build(folder)).seconds
     yield f"Both articles, cold and with all 501 frames, take {ours:.1f} s."
     yield f"The plain script takes {plain:.1f} s, {plain / ours:.1f}× as long."
+
+
+def our_config(folder: Path) -> str:
+    """Copies it there, with the posts that it keeps current."""
+    for name in ("config.yaml", "README.md", "README.ja.md"):
+        shutil.copy(REPOSITORY / name, folder)
+    return (folder / "config.yaml").read_text(encoding="utf-8")
 
 
 _edit_numbers = count(1)

@@ -4,42 +4,37 @@ Snakemake's `script:` directive would import Snakemake again in every job, and f
 Python's path has a space in it.
 """
 
-import gc
 import os
+import select
 import sys
-from functools import partial
-from pathlib import Path
 
-from mlfigs.outputs import Fitting
-from mlfigs.workflow.plan import Plan, errors_located
-from mlfigs.workflow.reporting import exit_status
-from mlfigs.workflow.store import Store
-from mlfigs.workflow.supervisor import supervise
+from mlfigs.errors import EXIT_INTERRUPTED
+from mlfigs.workflow.orders import ADDRESS, Order, placed
 
 
 def main(parent: str, folder: str, log: str, threads: str, output: str) -> int:
-    # Libraries load a million lasting objects, which the collector would keep scanning.
-    gc.set_threshold(100_000)
-    # A notebook names a backend that may not be installed here, and we use none.
-    os.environ.pop("MPLBACKEND", None)
-    store = Store(Path(folder))
-    plan = Plan.read(store.plan)
-    job = plan.jobs["/".join(Path(output).parts[-2:])]
-    report = partial(exit_status, Path(log), job.step)
+    def is_wanted() -> bool:
+        return os.getppid() == int(parent)
 
-    def work(fitting: Fitting) -> int:
-        from mlfigs.workflow.job import run_job  # After the fork, since NumPy starts threads.
+    order = Order(folder, "/".join(output.split("/")[-2:]), log, int(threads))
+    try:
+        connection = placed(os.environ[ADDRESS], order)
+    except (KeyError, OSError):  # As on a cluster's node
+        from pathlib import Path
 
-        return report(lambda: run_job(plan, store, job, int(threads), fitting))
+        from mlfigs.workflow.plan import Plan
+        from mlfigs.workflow.store import Store
+        from mlfigs.workflow.supervised import carry_out, prepare_process
 
-    def supervised() -> int:
-        with errors_located(plan, job):
-            status = supervise(work, plan.budget, store.spent, int(parent))
-        if status < 0:
-            raise OSError(f"it was killed by signal {-status}")
-        return status
-
-    return report(supervised)
+        prepare_process()
+        return carry_out(order, Plan.read(Store(Path(folder)).plan), is_wanted)
+    try:
+        while is_wanted():
+            if select.select([connection], [], [], 0.1)[0]:
+                return (connection.recv(1) or b"\1")[0]
+    except (KeyboardInterrupt, ConnectionError):
+        pass
+    return EXIT_INTERRUPTED
 
 
 if __name__ == "__main__":

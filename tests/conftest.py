@@ -1,9 +1,11 @@
 import os
+import shutil
 
 # As in a Snakemake job; test processes also run side by side.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 import pytest
+from selenium import webdriver
 
 pytest.register_assert_rewrite("support")
 
@@ -28,3 +30,21 @@ def sheets(monkeypatch):
     made, finish = [], Page.finish
     monkeypatch.setattr(Page, "finish", lambda page: made.append(finish(page)) or made[-1])
     return made
+
+
+@pytest.fixture
+def browser():
+    chromium, driver = shutil.which("chromium"), shutil.which("chromedriver")
+    if not (chromium and driver):
+        reason = "the gallery was not tested: install chromium and chromium-driver"
+        pytest.fail(reason) if os.environ.get("MLFIGS_NEEDS_BROWSER") else pytest.skip(reason)
+    options = webdriver.ChromeOptions()
+    options.binary_location = chromium
+    offline = ["disable-background-networking", "disable-component-update", "disable-sync"]
+    for flag in ["headless", "disable-gpu", "window-size=1200,2000", *offline] + ["no-sandbox"] * (
+        os.geteuid() == 0
+    ):
+        options.add_argument(f"--{flag}")
+    options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
+    with webdriver.Chrome(options, webdriver.ChromeService(driver)) as chrome:
+        yield chrome

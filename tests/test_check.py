@@ -104,6 +104,7 @@ def test_another_cpus_arithmetic_passes_even_for_chaotic_runs(project):
     for name in ("adam", "rmsprop"):
         train = {"optimizer": name, "learning_rate": 0.3, "l1": 0.01, "iterations": 200}
         runs[name] = runs["net"] | {"train": train, "pictures": ["decision"]}
+    runs["wide"] = runs["adam"] | {"model": {"hidden": [32, 48]}}
     runs["auto"] = {"data": {"kind": "iris"}, "pictures": ["decision"]}
     study = {
         "data": {"n_repeat": 5},

@@ -1,37 +1,15 @@
 """figures/index.html, driven in headless Chromium from file://."""
 
 import base64
-import os
-import shutil
 import time
 from io import BytesIO
 
 import numpy as np
-import pytest
 from PIL import Image
-from selenium import webdriver
 from selenium.webdriver.support.wait import WebDriverWait
 from support import frames
 
 TITLE = "<script>document.title = 'ran'</script>"
-
-
-@pytest.fixture
-def browser():
-    chromium, driver = shutil.which("chromium"), shutil.which("chromedriver")
-    if not (chromium and driver):
-        reason = "the gallery was not tested: install chromium and chromium-driver"
-        pytest.fail(reason) if os.environ.get("MLFIGS_NEEDS_BROWSER") else pytest.skip(reason)
-    options = webdriver.ChromeOptions()
-    options.binary_location = chromium
-    offline = ["disable-background-networking", "disable-component-update", "disable-sync"]
-    for flag in ["headless", "disable-gpu", "window-size=1200,2000", *offline] + ["no-sandbox"] * (
-        os.geteuid() == 0
-    ):
-        options.add_argument(f"--{flag}")
-    options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
-    with webdriver.Chrome(options, webdriver.ChromeService(driver)) as chrome:
-        yield chrome
 
 
 TINY = {"train": {"iterations": 6, "learning_rate": 0.003}, "filmstrip": [0]}

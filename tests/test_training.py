@@ -229,3 +229,33 @@ def test_the_landscape_is_the_loss_in_the_plane_of_the_path(bias):
     theta = parameters[-1] + ([land.x[5], land.y[60]] - path[-1]) @ basis
     loss = run.trajectory.network.evaluate(theta, run.dataset.points.T, run.dataset.labels).loss
     assert land.loss[60, 5] == pytest.approx(loss + theta[:2] @ theta[:2] / 2, rel=1e-5)
+
+
+@pytest.mark.parametrize("activation", ["tanh", "sigmoid"])
+def test_a_wide_networks_gradient_matches_finite_differences_of_plain_numpy(activation):
+    stream = np.random.RandomState(0)
+    network = Network((2, 40, 64, 3), activation)
+    parameters = stream.randn(len(network.is_weight)) * 0.3
+    inputs, labels = stream.randn(2, 1500), stream.randint(3, size=1500)
+
+    def loss(parameters):
+        signal = inputs
+        for depth, layer in enumerate(network.layers(parameters)):
+            signal = {"tanh": np.tanh, "sigmoid": expit}[activation](signal) if depth else signal
+            signal = layer[:, :-1] @ signal + layer[:, -1:]
+        return log_loss(labels, softmax(signal, axis=0).T, normalize=False)
+
+    found = network.evaluate(parameters, inputs, labels)
+    assert found.loss == pytest.approx(loss(parameters), rel=1e-5)
+    for direction in stream.randn(5, len(parameters)):
+        slope = (loss(parameters + 1e-6 * direction) - loss(parameters - 1e-6 * direction)) / 2e-6
+        assert abs(found.gradient @ direction - slope) < 1e-4 * np.linalg.norm(found.gradient)
+
+
+def test_quick_products_do_not_depend_on_the_order_of_summing():
+    stream = np.random.RandomState(0)
+    left, right = stream.lognormal(0, 0.1, (2, 8, 8192))
+    order = stream.permutation(8192)
+    products = portable.QUICK.row_products(left, right)
+    assert (products == portable.QUICK.row_products(left[:, order], right[:, order])).all()
+    np.testing.assert_allclose(products, left @ right.T, rtol=1e-6)

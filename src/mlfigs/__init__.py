@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from mlfigs.api.studies import Study, decompose
 
 __all__ = ["Drawing", "InputError", "Recorder", "Study", "boundary", "decompose", "fit"]
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 PACKAGE = Path(__file__).parent
 # A wheel carries the workflow inside the package; a checkout keeps it at the top level.

@@ -83,7 +83,17 @@ def _parser() -> argparse.ArgumentParser:
     )
     check.set_defaults(run=_check)
 
-    for command in (build, check):
+    watch = commands.add_parser(
+        "watch",
+        help="build on every save, and show the gallery live",
+        description="Build whenever the config, a data file, a recording or a post is saved, "
+        "and serve a gallery that follows, to this machine only.",
+    )
+    watch.add_argument("names", nargs="*", metavar="NAME", help="figures to build (default: all)")
+    watch.add_argument("--port", type=int, default=0, metavar="N", help="default: any free one")
+    watch.set_defaults(run=_watch)
+
+    for command in (build, check, watch):
         command.add_argument(
             "--config",
             type=Path,
@@ -91,6 +101,7 @@ def _parser() -> argparse.ArgumentParser:
             metavar="FILE",
             help="default: config.yaml",
         )
+    for command in (build, check):
         command.add_argument(
             "-v",
             "--verbose",
@@ -120,9 +131,20 @@ def _init(arguments: argparse.Namespace) -> int:
 
 def _build(arguments: argparse.Namespace) -> int:
     config = _existing(arguments.config)
-    names = [unicodedata.normalize("NFC", name) for name in arguments.names]
-    options = {"config": config.name, "only": names, "force": arguments.force}
+    options = {"config": config.name, "only": _names(arguments), "force": arguments.force}
     return launch(config.parent, options, arguments.snakemake, arguments.verbose)
+
+
+def _watch(arguments: argparse.Namespace) -> int:
+    if not 0 <= arguments.port <= 65_535:
+        raise InputError("--port must be from 0 to 65535")
+    from mlfigs.watching.watch import watch
+
+    return watch(_existing(arguments.config), _names(arguments), arguments.port)
+
+
+def _names(arguments: argparse.Namespace) -> list[str]:
+    return [unicodedata.normalize("NFC", name) for name in arguments.names]
 
 
 def _check(arguments: argparse.Namespace) -> int:

@@ -18,8 +18,11 @@ from mlfigs.kinds.narration import Narrator
 class Kind:
     package: str
 
+    def module_name(self, name: str) -> str:
+        return f"{__name__}.{self.package}.{name}"
+
     def module(self, name: str) -> Any:
-        return import_module(f"{__name__}.{self.package}.{name}")
+        return import_module(self.module_name(name))
 
     @property
     def settings(self) -> Any:

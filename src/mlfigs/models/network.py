@@ -19,6 +19,7 @@ from mlfigs.models.progression import winners
 Elementwise = Callable[[Floats], Floats]
 # Points go through in blocks whose products fit in the CPU's cache.
 _BLOCK_VALUES = 65_536
+_WIDE = 32  # Units in two neighbouring hidden layers, from which exact products are too slow
 
 
 class Activation(NamedTuple):
@@ -54,6 +55,11 @@ class Network:
     @property
     def has_one_unit(self) -> bool:
         return self.sizes[-1] == 1
+
+    @cached_property
+    def arithmetic(self) -> portable.Arithmetic:
+        is_wide = any(min(pair) >= _WIDE for pair in pairwise(self.sizes[1:-1]))
+        return portable.QUICK if is_wide else portable.EXACT
 
     @cached_property
     def is_weight(self) -> Mask:
@@ -95,7 +101,9 @@ class Network:
         layers = self.layers(parameters)
         scores = np.hstack(
             [
-                self._forward(layers, inputs[:, block], portable.matmul, portable.tanh)[-1]
+                self._forward(
+                    layers, inputs[:, block], self.arithmetic.matmul, self.arithmetic.tanh
+                )[-1]
                 for block in self._blocks(inputs.shape[1])
             ]
         )
@@ -117,7 +125,7 @@ class Network:
         for block in self._blocks(len(labels)):
             truth, factors = labels[block], 1.0 if influence is None else influence[block]
             *signals, scores = self._forward(
-                layers, inputs[:, block], portable.matmul, portable.tanh
+                layers, inputs[:, block], self.arithmetic.matmul, self.arithmetic.tanh
             )
             is_true = truth == np.arange(len(scores))[:, None]
             correct += int(np.count_nonzero(winners(scores) == truth))
@@ -139,6 +147,8 @@ class Network:
     def _blocks(self, points: int) -> list[slice]:
         largest = max((ins + 1) * outs for ins, outs in pairwise(self.sizes))
         size = min(max(_BLOCK_VALUES // largest, 128), 8192)
+        if self.arithmetic is portable.QUICK:
+            size = _BLOCK_VALUES // 2 // max(self.sizes[1:])
         return [slice(start, start + size) for start in range(0, points, size)]
 
     def _forward(
@@ -165,8 +175,8 @@ class Network:
         self, gradients: list[Floats], layers: list[Floats], signals: list[Floats], error: Floats
     ) -> None:
         for depth in reversed(range(len(layers))):
-            gradients[depth][:, :-1] += portable.row_products(error, signals[depth])
+            gradients[depth][:, :-1] += self.arithmetic.row_products(error, signals[depth])
             gradients[depth][:, -1] += error.sum(axis=1)
             if depth:
-                error = portable.matmul(layers[depth][:, :-1].T, error)
+                error = self.arithmetic.matmul(layers[depth][:, :-1].T, error)
                 error *= ACTIVATIONS[self.activation].slope(signals[depth])

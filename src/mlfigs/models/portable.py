@@ -4,10 +4,16 @@ Descent at a high rate is chaotic: a difference in the last bit grows into anoth
 BLAS kernels and `np.exp` both vary in that bit, while +, −, × and ÷ do not.
 """
 
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
 import numpy as np
 
 from mlfigs.arrays import Floats
 
+_COARSE_BITS = 20
+_FEW_INPUTS = 4
 _INVERSE_LN2 = 1.4426950408889634
 # ln 2 in two parts, the first short enough that its small multiples are exact.
 _LN2_HIGH = 0.693145751953125
@@ -37,6 +43,57 @@ def matmul(left: Floats, right: Floats) -> Floats:
 def row_products(left: Floats, right: Floats) -> Floats:
     """left @ right.T"""
     return np.add.reduce(left[:, None] * right[None], axis=2)
+
+
+def _coarse(values: Floats) -> Floats:
+    """To 20 bits of the largest. Sums of 8,192 products of such are exact, in any order."""
+    largest = max(float(values.max()), -float(values.min()))
+    shift = 1.5 * math.ldexp(1.0, min(math.frexp(largest)[1], 900) + 52 - _COARSE_BITS)
+    shifted = np.add(values, shift, dtype=np.float64)
+    shifted -= shift
+    return shifted
+
+
+def _quick_matmul(left: Floats, right: Floats) -> Floats:
+    if len(right) > _FEW_INPUTS:
+        return _coarse(left) @ _coarse(right)
+    product = left[:, :1] * right[0]  # The data's own features may differ too much in size.
+    for weights, row in zip(left.T[1:], right[1:], strict=True):
+        product += weights[:, None] * row
+    return product
+
+
+def _quick_row_products(left: Floats, right: Floats) -> Floats:
+    if len(right) > _FEW_INPUTS:
+        return _coarse(left) @ _coarse(right).T
+    return _coarse(left) @ np.transpose([_coarse(row) for row in right])
+
+
+def _quick_tanh(x: Floats) -> Floats:
+    """A [9/8] Padé approximant in single precision, within 1e-5."""
+    x = np.clip(x.astype(np.float32), -6.29, 6.29)
+    square = x * x
+    odd, even = square + 990, square * 45
+    even += 13_860
+    for above, below in ((135_135, 945_945), (4_729_725, 16_216_200), (34_459_425, 34_459_425)):
+        odd *= square
+        odd += above
+        even *= square
+        even += below
+    odd *= x
+    odd /= even
+    return odd
+
+
+class Arithmetic(NamedTuple):
+    matmul: Callable[[Floats, Floats], Floats]
+    row_products: Callable[[Floats, Floats], Floats]
+    tanh: Callable[[Floats], Floats]
+
+
+EXACT = Arithmetic(matmul, row_products, tanh)
+# At the speed of BLAS and still the same everywhere, but right to only five or six digits.
+QUICK = Arithmetic(_quick_matmul, _quick_row_products, _quick_tanh)
 
 
 def decorrelated(moments: Floats, tolerance: float = 0.0) -> tuple[Floats, Floats]:

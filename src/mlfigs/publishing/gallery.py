@@ -3,6 +3,7 @@
 import base64
 import json
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 from urllib.parse import quote
 
@@ -29,11 +30,14 @@ class Exhibit:
     player: dict[str, Any] | None
 
 
-def gallery(cards: list[Card]) -> bytes:
+def gallery(cards: list[Card], is_live: bool = False) -> bytes:
+    """A live page follows `mlfigs watch`."""
     languages = list(dict.fromkeys(language for card in cards for language in card.prose)) or ["en"]
     return render_page(
         "gallery.html",
         cards=cards,
+        is_live=is_live,
+        address=partial(_address, is_live),
         phrases={language: phrases(language) for language in languages},
         themes=list(dict.fromkeys(theme for card in cards for theme in card.themes)),
         exhibits=_exhibits,
@@ -63,6 +67,12 @@ def write_player_scripts(plan: Plan, store: Store, cards: list[Card]) -> None:
         script.unlink()
 
 
+def _address(is_live: bool, card: Card, file: str) -> str:
+    """On a live page it changes with the file, so that no cache shows an old one."""
+    version = f"?{_script_name(card.files[file])[:12]}" if is_live else ""
+    return f"{quote(card.name)}/{file}{version}"
+
+
 def _exhibits(card: Card, language: str, theme: str) -> list[Exhibit]:
     found = []
     for picture, alt in card.prose[language].alts.items():
@@ -78,7 +88,6 @@ def _player(card: Card, file: str, language: str) -> dict[str, Any]:
         file.rpartition(".")[0], card.metrics["frames"]
     )
     return {
-        "source": f"{quote(card.name)}/{file}",
         "script": f"../results/mlfigs/player/{_script_name(card.files[file])}",
         "steps": [plain(card.prose[language].step_text(step)) for step in steps],
         "loop": card.settings["animation"]["loop"],

@@ -9,6 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from mlfigs.publishing.cards import Card
 from mlfigs.publishing.contents import Contents
 from mlfigs.publishing.disk import clear_unfinished, held_by, keep, staged
 from mlfigs.publishing.gallery import write_player_scripts
@@ -28,6 +29,7 @@ class Outcome:
     removed: list[str] = field(default_factory=list)
     spared: list[str] = field(default_factory=list)  # No longer wanted, but edited by someone
     posts: list[Revision] = field(default_factory=list)
+    cards: list[Card] = field(default_factory=list)
     copied: int = 0  # Pictures, to `site.images`
 
 
@@ -46,7 +48,7 @@ def install(plan: Plan, store: Store) -> Outcome:
             if outcome.written[-1:] == [path] or copy in copies:
                 fresh[path] = scratch / str(len(fresh))
                 fresh[path].write_bytes(content)
-        posts = Posts(plan, contents.cards)
+        posts, outcome.cards = Posts(plan, contents.cards), contents.cards
         outcome.posts, outcome.copied = posts.revisions(), len(copies)
         if outcome.written or copies or (folder / JOURNAL).exists():
             ownership.refuse_to_write(outcome.written, plan.force)

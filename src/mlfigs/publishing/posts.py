@@ -28,11 +28,11 @@ class Revision:
     stale: list[tuple[Span, str, str]]  # With what each holds, and what it should
 
 
-def post_paths(plan: Plan) -> list[Path]:
+def post_paths(plan: Plan, may_be_missing: bool = False) -> list[Path]:
     home, found = Path(plan.config_folder), dict[Path, Path]()
     for pattern in plan.site["posts"]:
         own = [home / pattern] if (home / pattern).is_file() else sorted(home.glob(pattern))
-        if not own and not set(pattern) & set("*?["):
+        if not (own or may_be_missing or set(pattern) & set("*?[")):
             raise InputError(located(f"there is no file {pattern}", ("site", "posts"), plan.places))
         for path in own:
             is_ours = path.relative_to(home).parts[0] in _NO_POSTS

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from mlfigs.errors import InputError, Key, located
+from mlfigs.kinds import KINDS
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,10 @@ class Job:
     @property
     def key(self) -> str:
         return f"{self.step}/{self.digest}"
+
+    @property
+    def module_name(self) -> str:
+        return KINDS[self.kind].module_name(self.module)
 
 
 @dataclass(frozen=True)
@@ -69,7 +74,11 @@ class Plan:
 
     @classmethod
     def read(cls, path: Path) -> Self:
-        data = json.loads(path.read_bytes())
+        return cls.from_json(path.read_bytes())
+
+    @classmethod
+    def from_json(cls, content: bytes) -> Self:
+        data = json.loads(content)
         data["jobs"] = {key: Job(**job) for key, job in data["jobs"].items()}
         data["figures"] = {name: PlannedFigure(**one) for name, one in data["figures"].items()}
         return cls(**data)

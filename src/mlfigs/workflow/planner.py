@@ -29,6 +29,7 @@ class Planner:
         self.jobs: dict[str, Job] = {}
         self.figures: dict[str, PlannedFigure] = {}
         self.faults: list[tuple[Key, str]] = []
+        self.paths: set[Path] = set()  # The files that figures read, even if they are missing
         self._folder = folder
         self._hashes: dict[str, str] = {}
         self._figures = figures = config.figures
@@ -106,6 +107,7 @@ class Planner:
         return playback.timing(self.style)
 
     def _source(self, path: str, *key: str) -> dict[str, str]:
+        self.paths.add(self._folder / path)
         try:
             if path not in self._hashes:
                 self._hashes[path] = sha256(read_bytes(self._folder / path, "DATA_BYTES"))

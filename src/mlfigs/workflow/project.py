@@ -1,5 +1,7 @@
 """What the Snakefile needs: the config found, checked and planned, and its rules' paths."""
 
+import atexit
+import os
 import shlex
 import sys
 from collections.abc import Callable, Iterator, Mapping
@@ -7,13 +9,15 @@ from contextlib import contextmanager
 from functools import cached_property
 from typing import Any, NoReturn
 
-from filelock import FileLock, Timeout
+from filelock import Timeout
 
 from mlfigs import WORKFLOW
 from mlfigs.errors import EXIT_BAD_INPUT, PREFIX, InputError
+from mlfigs.workflow.orders import ADDRESS
 from mlfigs.workflow.plan import Job, Plan
 from mlfigs.workflow.request import request_from
 from mlfigs.workflow.store import Store
+from mlfigs.workflow.workshop import open_workshop
 
 _EXIT_BUSY = 3
 # Held until the process ends, however it ends.
@@ -100,11 +104,19 @@ class Project:
             with _stopping_on_errors():
                 self._lock()
                 self.store.begin(self._plan.as_json())
+                self._open_workshop()
             self._has_begun = True
 
+    def _open_workshop(self) -> None:
+        jobs = [self._plan.jobs[key] for key in self.store.unfinished(self._plan.needed())]
+        if not (jobs and self._workflow.local_exec):
+            return
+        if workshop := open_workshop(sorted({job.module_name for job in jobs})):
+            os.environ[ADDRESS] = workshop.address
+            atexit.register(workshop.close)
+
     def _lock(self) -> None:
-        self.store.create()
-        lock = FileLock(self.store.folder.absolute() / "lock", is_singleton=True)
+        lock = self.store.lock()
         try:
             lock.acquire(timeout=0)
         except Timeout:

@@ -1,7 +1,7 @@
 """What a build was asked for, and the plan that follows from it."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -34,9 +34,11 @@ class Request:
         """The folder that holds figures/ and results/."""
         return Path() if self.build_here else self.config_folder
 
-    def plan(self) -> Plan:
+    def plan(self, reading: Callable[[set[Path]], None] = lambda paths: None) -> Plan:
+        """`reading` is told the files that the figures need, before any fault in them is raised."""
         loaded = load(self.files, self.overrides, self.origin)
         planner = Planner(loaded.config, self.config_folder)
+        reading(planner.paths)
         if planner.faults:
             raise problems(planner.faults, loaded.places)
         for name in self.only:

@@ -8,9 +8,10 @@ import json
 import shutil
 import tempfile
 import uuid
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 from mlfigs.outputs import Facts
 
@@ -43,6 +44,16 @@ class Store:
     def create(self) -> None:
         self.folder.mkdir(parents=True, exist_ok=True)
         (self.folder / ".gitignore").write_text("*\n")
+
+    def lock(self) -> Any:
+        """Whoever builds in this folder holds it."""
+        from filelock import FileLock
+
+        self.create()
+        return FileLock(self.folder.absolute() / "lock", is_singleton=True)
+
+    def unfinished(self, keys: Iterable[str]) -> list[str]:
+        return [key for key in keys if not self.path(key).exists()]
 
     def begin(self, plan: bytes) -> None:
         """Clear away what an interrupted build left, and any result that was damaged since."""

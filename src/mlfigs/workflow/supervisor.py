@@ -17,11 +17,14 @@ from mlfigs.errors import InputError, Key
 from mlfigs.outputs import Fitting
 from mlfigs.processes import die_with_parent, signal_descendants
 
-_SECONDS_BETWEEN_LOOKS = 0.1
+_SECONDS_BETWEEN_LOOKS = 0.05
 
 
 def supervise(
-    work: Callable[[Fitting], int], budget: dict[str, float], spent: Path, builder: int
+    work: Callable[[Fitting], int],
+    budget: dict[str, float],
+    spent: Path,
+    is_wanted: Callable[[], bool],
 ) -> int:
     """The work's exit status. `spent` lists the seconds of this build's finished jobs."""
     news, teller = Pipe(duplex=False)
@@ -37,7 +40,7 @@ def supervise(
     teller.close()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        seconds = _watch(news, budget, _total(spent), builder)
+        seconds = _watch(news, budget, _total(spent), is_wanted)
     except BaseException:
         signal_descendants(os.getpid(), signal.SIGKILL)
         raise
@@ -48,11 +51,13 @@ def supervise(
     return status
 
 
-def _watch(news: Connection, budget: dict[str, float], before: float, builder: int) -> float:
+def _watch(
+    news: Connection, budget: dict[str, float], before: float, is_wanted: Callable[[], bool]
+) -> float:
     """The seconds until the child has ended."""
     key: Key = ()
     seconds = fit_started = looked = 0.0
-    while os.getppid() == builder:
+    while is_wanted():
         start = time.monotonic()
         has_news = news.poll(_SECONDS_BETWEEN_LOOKS)
         seconds += min(time.monotonic() - start, 1.0)  # Time spent suspended does not count.
@@ -65,7 +70,7 @@ def _watch(news: Connection, budget: dict[str, float], before: float, builder: i
             raise _over("one fit took more than {:g} seconds", budget, "fit_seconds", key)
         if before + seconds > 60 * budget["minutes"]:
             raise _over("the build's jobs took more than {:g} minutes", budget, "minutes", key)
-        if seconds - looked > 2 * _SECONDS_BETWEEN_LOOKS:
+        if seconds - looked > 4 * _SECONDS_BETWEEN_LOOKS:
             looked = seconds
             if _holds_more_than(1e9 * budget["memory_gb"]):
                 raise _over("this took more than {:g} GB of memory", budget, "memory_gb", key)

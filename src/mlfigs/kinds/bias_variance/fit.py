@@ -7,7 +7,14 @@ import numpy as np
 
 from mlfigs.arrays import Floats
 from mlfigs.errors import InputError
-from mlfigs.models.estimators import build, ensemble_size, is_averaging, is_of_trees, seed_all
+from mlfigs.models.estimators import (
+    build,
+    ensemble_size,
+    is_averaging,
+    is_of_trees,
+    seed_all,
+    with_first_members,
+)
 from mlfigs.models.guards import SCALE_IT, quietly, reason_of, refuse_divergence, tree_factors
 from mlfigs.settings.estimators import Spec, final_step
 
@@ -76,14 +83,11 @@ def _predictions(
             np.random.seed(seed)
         return estimator.fit(*map(np.copy, training))
 
-    prefix, _ = final_step(family[0])
     sizes = [ensemble_size(spec) or 0 for spec in family]
     if len(set(sizes)) == 1:
         yield from [fitted().predict(queries.copy())] * len(family)
     elif is_averaging(family[0]):
-        for size in sizes:
-            estimator.set_params(**{f"{prefix}warm_start": True, f"{prefix}n_estimators": size})
-            yield fitted().predict(queries.copy())
+        yield from _averages(fitted(), sizes, queries)
     else:
         wanted = {}
         for size, latest in enumerate(fitted().staged_predict(queries.copy()), 1):
@@ -91,6 +95,22 @@ def _predictions(
                 wanted[size] = latest.copy()
         # A perfect fit ends boosting early, and the larger ensembles are then the last one.
         yield from (wanted.get(size, latest) for size in sizes)
+
+
+def _averages(whole: Any, sizes: list[int], queries: Floats) -> Iterator[Floats]:
+    """An ensemble's first members are the smaller ensemble. Trees are each asked only once."""
+    members = getattr(whole, "estimators_", [None])
+    if type(members[0]).__name__ not in ("DecisionTreeRegressor", "ExtraTreeRegressor"):
+        yield from (with_first_members(whole, size).predict(queries.copy()) for size in sizes)
+        return
+    rows = queries.astype(np.float32)
+    columns = getattr(whole, "estimators_features_", [slice(None)] * len(members))
+    answers = [
+        tree.tree_.predict(np.ascontiguousarray(rows[:, own])).ravel()
+        for tree, own in zip(members, columns, strict=True)
+    ]
+    sums = np.cumsum(answers, axis=0)
+    yield from (sums[size - 1] / size for size in sizes)
 
 
 def _failure(name: str, error: Exception, targets: Floats, classes: Sequence[str]) -> str:

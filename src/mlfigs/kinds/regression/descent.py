@@ -11,7 +11,7 @@ from mlfigs.arrays import Floats, Mask
 from mlfigs.errors import InputError
 from mlfigs.kinds.regression.measurements import Measurements
 from mlfigs.kinds.regression.settings import CurveModel
-from mlfigs.models import optimisers, portable
+from mlfigs.models import optimisers
 from mlfigs.models.conditioning import Basis, Units
 from mlfigs.models.descent import batches_of, random_start, refuse_overflow
 from mlfigs.models.network import Evaluation, Network
@@ -40,7 +40,7 @@ class CurveNetwork(Network):
         layers, gradient, loss = self.layers(parameters), np.zeros(len(parameters)), 0.0
         for block in self._blocks(len(labels)):
             *signals, scores = self._forward(
-                layers, inputs[:, block], portable.matmul, portable.tanh
+                layers, inputs[:, block], self.arithmetic.matmul, self.arithmetic.tanh
             )
             error = scores[1:] - labels[block]
             loss += (error * error).sum() / 2

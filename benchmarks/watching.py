@@ -1,0 +1,75 @@
+"""From a save to the new GIF under `mlfigs watch`, beside an empty Snakemake workflow."""
+
+import statistics
+import subprocess
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+import psutil
+
+from benchmarks.builds import EDITS, our_config
+from benchmarks.measure import MLFIGS, SNAKEMAKE, fastest, header, project, row, timed
+
+SAVES, LONG_RUN = 5, 200
+SMALL = "classification: {{a: {{train: {{iterations: 5}}, pictures: [boundary], style: {{title: T{}}}}}}}"
+
+
+class Session:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.process = subprocess.Popen(
+            [*MLFIGS, "watch"], cwd=folder, stdout=subprocess.PIPE, text=True
+        )
+        self._finish()
+
+    def save(self, config: str, figure: str) -> tuple[float, float]:
+        """Seconds until the figure's GIF has changed, and until everything is current."""
+        gif = self.folder / "figures" / figure / "boundary.gif"
+        before, start = gif.stat().st_mtime_ns, time.perf_counter()
+        (self.folder / "config.yaml").write_text(config, encoding="utf-8")
+        while gif.stat().st_mtime_ns == before:
+            time.sleep(0.005)
+        shown = time.perf_counter() - start
+        self._finish()
+        return shown, time.perf_counter() - start
+
+    def megabytes(self) -> float:
+        own = psutil.Process(self.process.pid)
+        return sum(one.memory_info().rss for one in [own, *own.children()]) / 1e6
+
+    def stop_and_check(self) -> None:
+        self.process.terminate()
+        self.process.communicate()
+        timed([*MLFIGS, "check"], self.folder)
+
+    def _finish(self) -> None:
+        next(line for line in self.process.stdout or [] if line.startswith("Current"))
+
+
+def table() -> Iterator[str]:
+    with project({}) as folder:
+        (folder / "Snakefile").write_text("rule all:\n    input: [],\n")
+        empty = fastest(3, lambda: timed([*SNAKEMAKE, "--cores", "all"], folder)).seconds
+    yield f"An empty workflow takes {empty:.2f} s.\n"
+    yield header("save", "new GIF s", "× empty", "all current s")
+    with project({}) as folder:
+        original = our_config(folder)
+        session = Session(folder)
+        for edit in ("English title edited", "learning rate edited"):
+            old, new = EDITS[edit]
+            times = [
+                session.save(original.replace(old, new.format(number + 1)), "linear-bias")
+                for number in range(SAVES)
+            ]
+            shown, done = map(statistics.median, zip(*times, strict=True))
+            yield row(edit, f"{shown:.2f}", f"{shown / empty:.2f}", f"{done:.2f}")
+        session.stop_and_check()
+    with project({}) as folder:
+        (folder / "config.yaml").write_text(SMALL.format(0))
+        session, memory = Session(folder), []
+        for number in range(LONG_RUN):
+            session.save(SMALL.format(number + 1), "a")
+            memory.append(session.megabytes())
+        session.stop_and_check()
+    yield f"\nMemory is {memory[19]:.0f} MB after 20 saves, and {memory[-1]:.0f} MB after {LONG_RUN}."

@@ -1,0 +1,1 @@
+"""`mlfigs watch`: a build on every save, and a page that follows it."""

@@ -1,0 +1,112 @@
+"""One build without Snakemake: the same jobs, store and publishing, and nothing to start."""
+
+import asyncio
+import os
+import sys
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from filelock import Timeout
+
+from mlfigs import WORKFLOW
+from mlfigs.errors import PREFIX, InputError
+from mlfigs.kinds import KINDS
+from mlfigs.publishing.install import Outcome, install
+from mlfigs.publishing.publish import conclude
+from mlfigs.workflow.orders import Order, placed
+from mlfigs.workflow.plan import Plan
+from mlfigs.workflow.store import Store
+from mlfigs.workflow.workshop import open_workshop
+
+
+class Builder:
+    def __init__(self, store: Store, show: Callable[[Outcome], None]) -> None:
+        self._store, self._show = store, show
+        self._cores = os.cpu_count() or 1
+        self._modules = [kind.module_name("pictures") for kind in KINDS.values()]
+        self._workshop = open_workshop(self._modules)
+
+    def close(self) -> None:
+        if self._workshop:
+            self._workshop.close()
+
+    async def build(self, plan: Plan) -> str:
+        """The summary. Cancelling it stops its jobs, and keeps those that have finished."""
+        lock = self._store.lock()
+        while True:
+            try:
+                lock.acquire(timeout=0)
+                break
+            except Timeout:
+                await asyncio.sleep(0.2)
+        try:
+            self._store.begin(plan.as_json())
+            self._store.logs.mkdir()
+            await self._run_all(plan)
+            self._show(outcome := install(plan, self._store))
+            return conclude(plan, self._store, outcome)
+        finally:
+            lock.release()
+
+    async def _run_all(self, plan: Plan) -> None:
+        """Figure by figure. The first that changes is shown without waiting for the rest."""
+        needs = {
+            name: self._store.unfinished(replace(plan, selected=[name]).needed())
+            for name in plan.selected
+        }
+        changing = [name for name in needs if needs[name]]
+        waiting = list(dict.fromkeys(key for keys in needs.values() for key in keys))
+        running: dict[asyncio.Task[None], str] = {}
+        try:
+            while waiting or running:
+                for key in list(waiting):
+                    inputs = {one for keys in plan.jobs[key].inputs.values() for one in keys}
+                    if len(running) < self._cores and inputs.isdisjoint(
+                        [*waiting, *running.values()]
+                    ):
+                        waiting.remove(key)
+                        running[asyncio.create_task(self._run(plan, key))] = key
+                if len(changing) > 1 and not {*waiting, *running.values()} & set(
+                    needs[changing[0]]
+                ):
+                    await asyncio.sleep(0)  # The next jobs start first.
+                    self._show(install(replace(plan, selected=changing[:1]), self._store))
+                    changing = []
+                for task in (await asyncio.wait(running, return_when=asyncio.FIRST_COMPLETED))[0]:
+                    del running[task]
+                    task.result()
+        finally:
+            for task in running:
+                task.cancel()
+            await asyncio.gather(*running, return_exceptions=True)
+
+    async def _run(self, plan: Plan, key: str) -> None:
+        job = plan.jobs[key]
+        log = self._store.logs / f"{job.step}-{job.digest}.log"
+        order = Order(str(self._store.folder), key, str(log), min(job.threads, self._cores))
+        if await self._status_of(order):
+            said = log.read_text(encoding="utf-8") if log.exists() else ""
+            raise InputError(
+                said.replace(PREFIX, "").strip() or f"{job.figure[1]}: {job.step} failed"
+            )
+
+    async def _status_of(self, order: Order) -> int:
+        if self._workshop and not self._workshop.is_open:
+            self._workshop = open_workshop(self._modules)
+        if self._workshop:
+            with Path(os.devnull).open("w") as nowhere:
+                connection = placed(self._workshop.address, order, (1, nowhere.fileno()))
+            with connection:
+                connection.setblocking(False)
+                return (await asyncio.get_running_loop().sock_recv(connection, 1) or b"\1")[0]
+        words = os.getpid(), order.store, order.log, order.threads, order.key
+        script = WORKFLOW / "scripts" / "job.py"
+        job = await asyncio.create_subprocess_exec(
+            sys.executable, "-P", script, *map(str, words), stderr=asyncio.subprocess.DEVNULL
+        )
+        try:
+            return await job.wait()
+        finally:
+            if job.returncode is None:
+                job.terminate()
