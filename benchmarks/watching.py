@@ -12,7 +12,13 @@ from benchmarks.builds import EDITS, our_config
 from benchmarks.measure import MLFIGS, SNAKEMAKE, fastest, header, project, row, timed
 
 SAVES, LONG_RUN = 5, 200
-SMALL = "classification: {{a: {{train: {{iterations: 5}}, pictures: [boundary], style: {{title: T{}}}}}}}"
+SMALL = """
+classification:
+  a:
+    train: {{iterations: 5}}
+    pictures: [boundary]
+    style: {{title: Save {}}}
+"""
 
 
 class Session:
@@ -72,4 +78,4 @@ def table() -> Iterator[str]:
             session.save(SMALL.format(number + 1), "a")
             memory.append(session.megabytes())
         session.stop_and_check()
-    yield f"\nMemory is {memory[19]:.0f} MB after 20 saves, and {memory[-1]:.0f} MB after {LONG_RUN}."
+    yield f"\nMemory: {memory[19]:.0f} MB after 20 saves, {memory[-1]:.0f} MB after {LONG_RUN}."

@@ -1,6 +1,7 @@
 """figures/index.html, driven in headless Chromium from file://."""
 
 import base64
+import shutil
 import time
 from io import BytesIO
 

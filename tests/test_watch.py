@@ -116,7 +116,7 @@ def test_it_serves_only_the_gallery_and_only_under_its_own_name(project, watch):
     assert watch.get("/", Host=f"elsewhere.example:{watch.port}")[0] == 403
     sockets = psutil.Process(watch.process.pid).net_connections()
     assert {one.laddr.ip for one in sockets if one.status == "LISTEN"} == {"127.0.0.1"}
-    assert "in use" in project.mlfigs("watch", "--port", str(watch.port), status=1).stderr
+    assert "in use" in project.mlfigs("watch", "--port", str(watch.port), status=2).stderr
 
 
 def test_the_page_changes_in_place_and_shows_an_error_over_the_last_picture(
