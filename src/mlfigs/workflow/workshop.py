@@ -3,6 +3,7 @@
 Jobs stay Snakemake's: each is a small process that places its order here and waits.
 """
 
+import gc
 import json
 import os
 import select
@@ -107,6 +108,7 @@ def _start(order: Order, connection: socket.socket, streams: list[int], notes: P
             *(note.read_text().split() if note.exists() else []),
         ]
     )
+    gc.freeze()  # Or the collector would make each job copy the pages that it scans.
     if os.fork() == 0:
         _work(order, plan, connection, streams, note)
 
