@@ -7,6 +7,7 @@ from pathlib import Path
 from urllib.parse import unquote
 
 import pytest
+import yaml
 from markdown_it import MarkdownIt
 from support import REPOSITORY
 
@@ -59,3 +60,15 @@ def test_links_and_make_targets_exist(page):
     targets = re.findall(r"^(\w+):", (REPOSITORY / "Makefile").read_text(), re.MULTILINE)
     for target in re.findall(r"(?:^|`)make (\w+)", page.read_text(encoding="utf-8"), re.MULTILINE):
         assert target in targets
+
+
+def test_each_thumbnails_config_is_the_one_that_drew_it():
+    course = yaml.safe_load((REPOSITORY / "examples/series/config.yaml").read_bytes())
+    page = REPOSITORY / "docs/series.md"
+    shown = set()
+    for fence in (token for token in tokens(page) if token.type == "fence"):
+        ((section, figures),) = yaml.safe_load(fence.content).items()
+        for name, figure in figures.items():
+            assert figure | {"style": course[section][name]["style"]} == course[section][name]
+            shown.add(name)
+    assert shown == set(re.findall(r"figures/([\w-]+)/", page.read_text(encoding="utf-8")))

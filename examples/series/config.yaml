@@ -155,14 +155,14 @@ bias_variance:
       Tree: {class: DecisionTreeRegressor}
     sweep: {model: Tree, param: max_depth, values: [1, 2, 3, 4, 5, 6, 8, 10]}
     animation: false
-    style: {title: How deep should a tree grow?}
+    style: {title: "How deep should a tree grow?"}
 
   ensemble-size:
     models:
       Bagging: {class: BaggingRegressor, n_estimators: 10}
     sweep: {param: n_estimators, values: [1, 2, 5, 10, 20, 50]}
     animation: false
-    style: {title: How many trees are enough?}
+    style: {title: "How many trees are enough?"}
 
   polynomial-degree:
     data: {kind: sine, noise: 0.3, n_train: 60, n_repeat: 100}
