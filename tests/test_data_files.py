@@ -157,7 +157,8 @@ def test_labels_stay_text_everywhere(project):
     tokens = MarkdownIt("commonmark").enable("table").parse(files["a/snippet.md"].decode())
     inline = [child for token in tokens for child in token.children or []]
     assert {child.type for child in inline} == {"image", "text"}
-    assert labels[0] in "".join(part.content for part in inline[0].children)
+    alt = "".join(part.content for part in inline[0].children)
+    assert "＜b>x＜/b> ｜ ∗y∗ (z)(u) ＄a＄, =1+1." in alt
     assert "- <i>a</i>" in [child.content for child in inline]
     assert b"<b>" not in files["index.html"]
     assert b"&lt;b&gt;x&lt;/b&gt;" in files["index.html"]

@@ -88,7 +88,7 @@ def assert_tidy(sheet, least_x_height=5.1):
     [
         ("en", {"themes": "dark", "width": 375}, 375, 5.1),
         ("ja", {}, 800, 5.1),
-        ("ja", {"preset": "slide", "width": 800}, 800, 2.1),  # For a wall; half size at most
+        ("ja", {"preset": "slide", "width": 800}, 800, 2.3),  # For a wall; half size at most
         ("en", {"preset": "paper", "formats": "png", "width": 500}, 500, 5.1),
     ],
 )

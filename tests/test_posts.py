@@ -104,7 +104,7 @@ def test_spans_render_wherever_they_stand(project):
     assert "<p>97.5% is <em>good</em>.</p>" in page
     assert re.search(r"<blockquote>\n<table>.*7.084.*</table>\n</blockquote>", page, re.DOTALL)
     assert re.search(
-        r'<li>\s*<img src="figures/a/loss.png" alt="Line chart.*<strong>next', page, re.DOTALL
+        r'<li>\s*<p><img src="figures/a/loss.png" alt="Line chart.*<strong>next', page, re.DOTALL
     )
 
 
@@ -226,4 +226,5 @@ def test_the_report_leads_with_the_cause_and_plays_the_animation(project):
     (film,) = (one for one in found.findings if one.path == "a/boundary.gif")
     assert not film.change.details[0].startswith("frame 0")
     (snippet,) = (one for one in found.findings if one.path == "a/snippet.md")
-    assert re.search(r"7\.084.* → .*\d\d\.\d\d", snippet.change.details[0])
+    assert re.search(r"97\.5%.* → .*accuracy: (?!97\.5)", snippet.change.details[0])
+    assert any(re.search(r"7\.084.* → .*\d\d\.\d\d", line) for line in snippet.change.details)

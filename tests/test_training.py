@@ -68,7 +68,7 @@ def test_portable_functions_are_as_accurate_as_numpys():
         ([2, 4], "tanh"),
         ([2, 3, 2], "sigmoid"),
         ([2, 5, 4, 3], "tanh"),
-        ([2, 40, 40, 3], "relu"),
+        ([2, 40, 30, 3], "relu"),
         ([2, 6, 3], "leaky_relu"),
         ([2, 3, 2], "identity"),
     ],
@@ -231,17 +231,19 @@ def test_the_landscape_is_the_loss_in_the_plane_of_the_path(bias):
     assert land.loss[60, 5] == pytest.approx(loss + theta[:2] @ theta[:2] / 2, rel=1e-5)
 
 
-@pytest.mark.parametrize("activation", ["tanh", "sigmoid"])
+@pytest.mark.parametrize("activation", ["tanh", "sigmoid", "relu"])
 def test_a_wide_networks_gradient_matches_finite_differences_of_plain_numpy(activation):
     stream = np.random.RandomState(0)
     network = Network((2, 40, 64, 3), activation)
     parameters = stream.randn(len(network.is_weight)) * 0.3
     inputs, labels = stream.randn(2, 1500), stream.randint(3, size=1500)
 
+    functions = {"tanh": np.tanh, "sigmoid": expit, "relu": lambda x: np.maximum(x, 0)}
+
     def loss(parameters):
         signal = inputs
         for depth, layer in enumerate(network.layers(parameters)):
-            signal = {"tanh": np.tanh, "sigmoid": expit}[activation](signal) if depth else signal
+            signal = functions[activation](signal) if depth else signal
             signal = layer[:, :-1] @ signal + layer[:, -1:]
         return log_loss(labels, softmax(signal, axis=0).T, normalize=False)
 

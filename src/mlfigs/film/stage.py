@@ -14,7 +14,7 @@ from mlfigs.scene.sheet import Sheet
 
 # Paints one thing onto the canvas, as it is at a step.
 Layer = Callable[[Bytes, int], None]
-_LONGEST_BRIDGE = 30
+_LONGEST_BRIDGE = 80
 
 
 class Update(NamedTuple):
@@ -91,13 +91,15 @@ class Stage:
 
 
 def _bridged(changed: Ints, shown: Bytes, width: int) -> Update:
-    """With the short gaps that seem to be of one colour, which cost less to repeat than to skip."""
+    """With the short gaps of one colour, which cost less to repeat than to skip."""
     before = np.flatnonzero((changed[1:] - changed[:-1] - 2).view(np.uintp) < _LONGEST_BRIDGE)
     first, last = changed.take(before) + 1, changed.take(before + 1) - 1
-    colour = shown.take(first)
-    is_even = (colour == shown.take(last)) & (colour == shown.take((first + last) // 2))
-    is_even &= (first - 1) % width + last - first + 2 < width  # Within one row
-    first, lengths = first[is_even], (last - first + 1)[is_even]
-    gaps = np.arange(lengths.sum()) + np.repeat(first - lengths.cumsum() + lengths, lengths)
-    positions = np.concatenate([changed, gaps])
+    is_likely = shown.take(first) == shown.take(last)
+    is_likely &= (first - 1) % width + last - first + 2 < width  # Within one row
+    first, lengths = first[is_likely], (last - first + 1)[is_likely]
+    starts = lengths.cumsum() - lengths
+    gaps = np.arange(lengths.sum()) + np.repeat(first - starts, lengths)
+    colours = shown.take(gaps)
+    is_even = np.maximum.reduceat(colours, starts) == np.minimum.reduceat(colours, starts)
+    positions = np.concatenate([changed, gaps[np.repeat(is_even, lengths)]])
     return Update(positions, shown.take(positions))

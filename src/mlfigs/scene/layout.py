@@ -38,6 +38,11 @@ class Layout:
     def height(self) -> float:
         return self._top + self._body + self._foot_height + _BOTTOM_MARGIN
 
+    @property
+    def narrowest(self) -> float:
+        """The width of the narrowest main panel."""
+        return min(one.width for row in self._stacks[1].rows for one in row.ruled)
+
     def place(self, sheet: Sheet) -> None:
         self._title.place(sheet, _MARGIN, _MARGIN - 3)
         drop = max(ASCENT / LEADING * (self._title.height - self._inline.height), 0)

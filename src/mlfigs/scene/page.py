@@ -16,6 +16,7 @@ from mlfigs.scene.theme import PAGE_WIDTH, theme_for
 
 _TALLEST = 1.35  # Height over width: 1,080 pixels at the usual 800, as X shows whole
 _WIDE = 1.5
+_NARROW_PANEL = 125.0
 
 
 class Page:
@@ -64,11 +65,12 @@ class Page:
     def finish(self) -> Sheet:
         """With all but its marks and counters drawn."""
         width, height = self.look.width, self.look.height
-        # Where a given height is too low for the panels, the text gives way, up to a point.
+        # Where a given height leaves the panels too little, the text gives way, up to a point.
         for shrink in (1.0, 0.9, 0.8, 0.7, 0.6, 0.5):
             scale = shrink * self.look.text_scale * width / PAGE_WIDTH
             layout = Layout(self.content, self._type, width / scale, height and height / scale)
-            if not height or layout.height * scale <= height + 1:
+            is_cramped = self.content.is_wide and shrink > 0.6 and layout.narrowest < _NARROW_PANEL
+            if not height or (layout.height * scale <= height + 1 and not is_cramped):
                 break
         else:
             raise InputError(

@@ -44,8 +44,8 @@ def fits_and_terms(page: Page, study: Decomposition, models: Sequence[str]) -> N
     page.title(look.say("decomposition_title", repeats=repeats))
     page.key(view.legend(with_mean=True))
     page.key([label.item for label in term_labels(page, study, styles, {})])
-    for band, columns in bands(len(names)):
-        aspect = (0.42, 0.8, 0.95)[columns - 1] * (0.85 if len(names) > 3 else 1)
+    for band, columns in bands(page, len(names)):
+        aspect = (0.42, 0.8, 0.95)[min(columns, 3) - 1] * (0.85 if len(names) > 3 else 1)
         top = [
             Panel(view.x, view.y, view.marks(at, order), names[at], has_x_labels=not has_curves)
             for at in band
@@ -58,9 +58,9 @@ def fits_and_terms(page: Page, study: Decomposition, models: Sequence[str]) -> N
     page.note(*notes(view), *look.say_those({"below_scale_note": is_cut}))
 
 
-def bands(models: int) -> Iterator[tuple[range, int]]:
+def bands(page: Page, models: int) -> Iterator[tuple[range, int]]:
     """The models in each band of the page, and the number of columns."""
-    columns = columns_for(models)
+    columns = models if page.content.is_wide else columns_for(models)
     for start in range(0, models, columns):
         yield range(start, min(start + columns, models)), columns
 

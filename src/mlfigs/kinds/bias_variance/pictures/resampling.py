@@ -44,8 +44,8 @@ def resampling(page: Page, study: Decomposition, models: Sequence[str]) -> None:
     ]
     page.title(look.say("resampling_title"))
     page.numbers([[Quiet(look.say("training_sets")), Counter({at: f"{at + 1:,}" for at in steps})]])
-    for band, columns in bands(len(names)):
-        aspect = (0.55, 0.95, 1.1)[columns - 1] * (0.75 if len(names) > 3 else 1)
+    for band, columns in bands(page, len(names)):
+        aspect = (0.55, 0.95, 1.1)[min(columns, 3) - 1] * (0.75 if len(names) > 3 else 1)
         page.row([panels[at] for at in band], aspect, columns, space=12)
         page.row([bars[at] for at in band], 0.022 * columns, columns, space=0)
     page.key(view.legend(with_mean=False))
