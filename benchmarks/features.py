@@ -64,6 +64,17 @@ ROWS: dict[str, Callable[[int], Settings]] = {
     ),
     "PNG and GIF (pixels)": lambda scale: _classification(style={"width": round(800 * scale**0.5)}),
     "comparison (frames)": _comparison,
+    "k-NN sweep (points)": lambda scale: _classification(
+        data={"kind": "rings", "std": 0.8, "samples_per_class": 300 * scale},
+        model="KNeighborsClassifier",
+        sweep={"param": "n_neighbors", "values": [1, 5, 25, 125]},
+    ),
+    "growing forest (trees)": lambda scale: _classification(
+        data={"kind": "xor"}, model={"class": "RandomForestClassifier", "n_estimators": 30 * scale}
+    ),
+    "regression (points)": lambda scale: {
+        "regression": {"figure": {"data": {"n_train": 500 * scale}, "model": {"hidden": [12]}}}
+    },
     "bias-variance (repeats)": lambda scale: _study(data={"kind": "sine", "n_repeat": 50 * scale}),
     "bias-variance (test points)": lambda scale: _study(
         data={"n_repeat": 500, "n_test": 1000 * scale}

@@ -1,12 +1,10 @@
 """Timing whole commands."""
 
 import json
-import os
 import shutil
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -23,20 +21,25 @@ class Cost(NamedTuple):
     output: str
 
 
+# A process inherits its parent's peak memory, so a small one starts the command.
+_LAUNCHER = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+status = subprocess.call(sys.argv[1:])
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+sys.exit(status)
+"""
+
+
 def timed(command: list[str], folder: Path = REPOSITORY) -> Cost:
-    with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
-        start = time.perf_counter()
-        process = subprocess.Popen(command, cwd=folder, stdout=output, stderr=errors)
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - start
-        process.returncode = os.waitstatus_to_exitcode(status)
-        output.seek(0)
-        errors.seek(0)
-        if process.returncode:
-            raise RuntimeError(f"{command} failed:\n{output.read()}{errors.read()}")
-        return Cost(
-            seconds, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3), output.read()
-        )
+    done = subprocess.run(
+        [sys.executable, "-c", _LAUNCHER, *command], cwd=folder, capture_output=True, text=True
+    )
+    if done.returncode:
+        raise RuntimeError(f"{command} failed:\n{done.stdout}{done.stderr}")
+    output, _, cost = done.stdout.rstrip().rpartition("\n")
+    seconds, peak = map(float, cost.split())
+    return Cost(seconds, peak / (1e6 if sys.platform == "darwin" else 1e3), output)
 
 
 def fastest(runs: int, measure: Callable[[], Cost]) -> Cost:

@@ -21,7 +21,7 @@ classification:
 """
 
 
-class Session:
+class Watcher:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.process = subprocess.Popen(
@@ -61,21 +61,21 @@ def table() -> Iterator[str]:
     yield header("save", "new GIF s", "× empty", "all current s")
     with project({}) as folder:
         original = our_config(folder)
-        session = Session(folder)
+        watcher = Watcher(folder)
         for edit in ("English title edited", "learning rate edited"):
             old, new = EDITS[edit]
             times = [
-                session.save(original.replace(old, new.format(number + 1)), "linear-bias")
+                watcher.save(original.replace(old, new.format(number + 1)), "linear-bias")
                 for number in range(SAVES)
             ]
             shown, done = map(statistics.median, zip(*times, strict=True))
             yield row(edit, f"{shown:.2f}", f"{shown / empty:.2f}", f"{done:.2f}")
-        session.stop_and_check()
+        watcher.stop_and_check()
     with project({}) as folder:
         (folder / "config.yaml").write_text(SMALL.format(0))
-        session, memory = Session(folder), []
+        watcher, memory = Watcher(folder), []
         for number in range(LONG_RUN):
-            session.save(SMALL.format(number + 1), "a")
-            memory.append(session.megabytes())
-        session.stop_and_check()
+            watcher.save(SMALL.format(number + 1), "a")
+            memory.append(watcher.megabytes())
+        watcher.stop_and_check()
     yield f"\nMemory: {memory[19]:.0f} MB after 20 saves, {memory[-1]:.0f} MB after {LONG_RUN}."

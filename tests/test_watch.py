@@ -71,6 +71,11 @@ def test_every_kind_of_save_is_built_and_the_result_passes_check(project, watch)
     watch.hear("Current")
     assert b"lily" in project.files()["a/points.csv"]
 
+    project.write("data.csv", garden().replace("width", "breadth"))
+    assert "breadth" in watch.hear("error")
+    project.write("data.csv", garden())
+    watch.hear("Current")
+
     project.write("post.md", "It ends at <!-- mlfigs: a.accuracy -->?<!-- /mlfigs -->.\n")
     watch.hear("Current")
     assert "?" not in (project.folder / "post.md").read_text()

@@ -13,9 +13,7 @@ Inputs = Mapping[str, str | list[str]]  # Jobs' keys, by the parameter that take
 
 @dataclass(frozen=True)
 class Planned:
-    published: list[
-        str
-    ]  # The jobs whose files go to the figure's folder; with none, it has no folder
+    published: list[str]  # The jobs whose files go to the figure's folder, if it has one
     numbers: dict[str, str]  # The jobs whose metrics its prose gets, by any name
 
 

@@ -3,9 +3,9 @@
 import asyncio
 import os
 import sys
+import tempfile
 from collections.abc import Callable
 from dataclasses import replace
-from pathlib import Path
 
 from filelock import Timeout
 
@@ -85,25 +85,23 @@ class Builder:
         job = plan.jobs[key]
         log = self._store.logs / f"{job.step}-{job.digest}.log"
         order = Order(str(self._store.folder), key, str(log), min(job.threads, self._cores))
-        if await self._status_of(order):
-            said = log.read_text(encoding="utf-8") if log.exists() else ""
-            raise InputError(
-                said.replace(PREFIX, "").strip() or f"{job.figure[1]}: {job.step} failed"
-            )
+        with tempfile.TemporaryFile("w+", encoding="utf-8") as errors:
+            if await self._status_of(order, errors.fileno()):
+                errors.seek(0)
+                said = errors.read().replace(PREFIX, "").strip()
+                raise InputError(said or f"{job.figure[1]}: {job.step} failed")
 
-    async def _status_of(self, order: Order) -> int:
+    async def _status_of(self, order: Order, errors: int) -> int:
         if self._workshop and not self._workshop.is_open:
             self._workshop = open_workshop(self._modules)
         if self._workshop:
-            with Path(os.devnull).open("w") as nowhere:
-                connection = placed(self._workshop.address, order, (1, nowhere.fileno()))
-            with connection:
+            with placed(self._workshop.address, order, (1, errors)) as connection:
                 connection.setblocking(False)
                 return (await asyncio.get_running_loop().sock_recv(connection, 1) or b"\1")[0]
         words = os.getpid(), order.store, order.log, order.threads, order.key
         script = WORKFLOW / "scripts" / "job.py"
         job = await asyncio.create_subprocess_exec(
-            sys.executable, "-P", script, *map(str, words), stderr=asyncio.subprocess.DEVNULL
+            sys.executable, "-P", "-X", "utf8", script, *map(str, words), stderr=errors
         )
         try:
             return await job.wait()

@@ -25,11 +25,11 @@ Stamp = tuple[int, int, int] | None
 
 def watch(config: Path, names: list[str], port: int) -> int:
     os.chdir(config.parent)
-    asyncio.run(_Session(Request([Path(config.name)], only=names)).run(port))
+    asyncio.run(_Watcher(Request([Path(config.name)], only=names)).run(port))
     return 0
 
 
-class _Session:
+class _Watcher:
     def __init__(self, request: Request) -> None:
         self._request, self._store = request, Store.beside(request.home)
         self._plan: Plan | None = None
