@@ -11,7 +11,7 @@ from sklearn.tree import DecisionTreeRegressor
 
 from benchmarks.one_animation import trained
 from benchmarks.peers import Scene, func_animation
-from mlfigs.kinds.bias_variance.samples import TRUTHS
+from mlfigs.data.functions import TRUTHS
 
 
 def article_one(folder: Path) -> None:
