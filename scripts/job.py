@@ -1,37 +1,34 @@
 """`job.py PARENT STORE LOG THREADS OUTPUT` runs the job that makes that output.
 
 Snakemake's `script:` directive would import Snakemake again in every job, and fails when
-Python's path has a space in it.
+Python's path has a space in it. Where there is a workshop, this loads nothing of mlfigs.
 """
 
 import os
 import select
+import socket
 import sys
 
-from mlfigs.errors import EXIT_INTERRUPTED
-from mlfigs.workflow.orders import ADDRESS, Order, placed
+EXIT_INTERRUPTED = 130
 
 
-def main(parent: str, folder: str, log: str, threads: str, output: str) -> int:
+def main(parent: str, *words: str) -> int:
     def is_wanted() -> bool:
         return os.getppid() == int(parent)
 
-    order = Order(folder, "/".join(output.split("/")[-2:]), log, int(threads))
+    order, workshop = [os.getcwd(), *words], socket.socket(socket.AF_UNIX)  # noqa: PTH109
     try:
-        connection = placed(os.environ[ADDRESS], order)
-    except (KeyError, OSError):  # As on a cluster's node
-        from pathlib import Path
+        workshop.connect(os.environ["MLFIGS_WORKSHOP"])
+        socket.send_fds(workshop, [os.fsencode("\0".join(order))], (1, 2))
+    except (KeyError, OSError):
+        from mlfigs.workflow.supervision import run_alone
+        from mlfigs.workflow.worker import Order
 
-        from mlfigs.workflow.plan import Plan
-        from mlfigs.workflow.store import Store
-        from mlfigs.workflow.supervised import carry_out, prepare_process
-
-        prepare_process()
-        return carry_out(order, Plan.read(Store(Path(folder)).plan), is_wanted)
+        return run_alone(Order(*order), is_wanted)
     try:
         while is_wanted():
-            if select.select([connection], [], [], 0.1)[0]:
-                return (connection.recv(1) or b"\1")[0]
+            if select.select([workshop], [], [], 0.1)[0]:
+                return (workshop.recv(1) or b"\1")[0]
     except (KeyboardInterrupt, ConnectionError):
         pass
     return EXIT_INTERRUPTED

@@ -17,9 +17,8 @@ from mlfigs.errors import InputError, listed
 from mlfigs.film.render import render
 from mlfigs.look import FILMS, STILLS
 from mlfigs.scene.borrowed import draw_on
-from mlfigs.scene.fonts import Fonts
 from mlfigs.scene.picture import Picture
-from mlfigs.scene.text import Typesetter
+from mlfigs.scene.text import typesetter
 from mlfigs.settings.style import NO_FFMPEG
 
 
@@ -41,7 +40,12 @@ class Drawing:
         """Draw into your own Axes, one for each panel. `ax.legend()` then names what is there."""
         options, targets = self._options, np.ravel(np.array(ax, dtype=object)).tolist()
         with as_keywords():
-            draw_on(targets, self._picture, options.look, Typesetter(Fonts(options.font)))
+            draw_on(
+                targets,
+                self._picture,
+                options.look,
+                typesetter(options.font and options.font.absolute()),
+            )
 
     def _repr_png_(self) -> bytes | None:
         return None if self._moves else self._encoded("png", {})
@@ -59,7 +63,7 @@ class Drawing:
     @as_keywords()
     def _encoded(self, format_: str, keywords: dict[str, Any]) -> bytes:
         options = self._options.changed(keywords)
-        type_ = Typesetter(Fonts(options.font))
+        type_ = typesetter(options.font and options.font.absolute())
         if format_ in STILLS:
             return self._picture.still(options.look, type_).encoded(format_)
         if format_ == "mp4" and not find_spec("imageio_ffmpeg"):

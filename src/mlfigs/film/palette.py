@@ -24,7 +24,11 @@ class Palette:
 
     def __init__(self, inks: Sequence[str], grounds: Sequence[str], backdrop: Bytes) -> None:
         """`inks` go over `grounds` and each other, the first of them most; `backdrop` is RGBA."""
-        seen, counts = np.unique(_packed(backdrop), return_counts=True)
+        packed = _packed(backdrop)
+        seen, counts = np.unique(
+            np.append(packed[packed != packed[0]], packed[0]), return_counts=True
+        )
+        counts[seen == packed[0]] += len(packed) - counts.sum()  # Sorting the paper would be slow.
         surfaces = seen[
             np.argsort(-counts, kind="stable")[: min((counts > _SURFACE_PIXELS).sum(), 40)]
         ]

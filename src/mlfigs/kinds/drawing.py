@@ -6,16 +6,15 @@ from pathlib import Path
 from mlfigs.film.render import render
 from mlfigs.look import Look
 from mlfigs.outputs import Facts, File, Output, Progress
-from mlfigs.scene.fonts import Fonts
 from mlfigs.scene.picture import Picture
-from mlfigs.scene.text import Typesetter
+from mlfigs.scene.text import typesetter
 from mlfigs.timing import Timing
 
 
 def still_files(
     pictures: Mapping[str, Picture], look: Look, formats: Sequence[str], font: Path | None
 ) -> Iterator[Output]:
-    type_ = Typesetter(Fonts(font))
+    type_ = typesetter(font)
     for name, picture in pictures.items():
         sheet = picture.still(look, type_)
         for format_ in formats:
@@ -26,7 +25,7 @@ def film_files(
     name: str, picture: Picture, look: Look, timing: Timing, font: Path | None, progress: Progress
 ) -> Iterator[Output]:
     stem = name + look.suffix
-    film = render(picture, look, Typesetter(Fonts(font)), timing, stem, progress)
+    film = render(picture, look, typesetter(font), timing, stem, progress)
     for format_, content in film.files.items():
         yield File(f"{stem}.{format_}", content, is_public=format_ in timing.formats)
     yield Facts(notes=film.notes, frames={stem: film.steps})

@@ -37,6 +37,7 @@ class Fonts:
             raise InputError(
                 "this is not a font file; use a .ttf or .otf", "style", "font"
             ) from None
+        self._is_own = own is not None
         # Under names of our own, and without the system's fonts, nothing installed can stand in.
         every = [*paths, own or latin / "SourceSansPro-Semibold.ttf"]
         names = {path: hashlib.sha256(bytes(path)).hexdigest()[:16] for path in every}
@@ -64,10 +65,11 @@ class Fonts:
         finally:
             fontManager.ttflist = theirs
 
-    def at(self, size: float, is_strong: bool = False) -> FontProperties:
-        return FontProperties(
-            family=self._strong_families if is_strong else self._families, size=size
-        )
+    def at(self, size: float, is_strong: bool = False, text: str = "") -> FontProperties:
+        """If the text is given, no fonts that it can do without: each is looked up at every use."""
+        families = self._strong_families if is_strong else self._families
+        is_plain = text.isascii() and text and not self._is_own
+        return FontProperties(family=families[:1] if is_plain else families, size=size)
 
     def require_glyphs(self, text: str, within: str) -> None:
         for char in sorted(set(text)):

@@ -11,10 +11,12 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 from matplotlib.transforms import Affine2D
-from PIL import Image
 
 from mlfigs.arrays import Bytes
+from mlfigs.scene.plain import BareAxes, Lettering
+from mlfigs.scene.png import as_png
 from mlfigs.scene.text import ASCENT, Paragraph, Span, Typesetter
 from mlfigs.scene.theme import Ink, Theme
 
@@ -115,9 +117,8 @@ class Sheet:
     def axes(self, box: Box) -> Axes:
         across, up = self.figure.bbox.size
         bottom = self.height - box.top - box.height
-        axes = self.figure.add_axes(
-            (box.left / across, bottom / up, box.width / across, box.height / up)
-        )
+        place = box.left / across, bottom / up, box.width / across, box.height / up
+        axes = self.figure.add_axes(BareAxes(self.figure, place))
         axes.set_axis_off()
         self.boxes[axes] = box
         return axes
@@ -129,10 +130,9 @@ class Sheet:
         return np.array(self.canvas.buffer_rgba())
 
     def encoded(self, format_: str) -> bytes:
-        file = BytesIO()
         if format_ == "png":
-            Image.fromarray(self.pixels()).convert("RGB").save(file, "png")
-            return file.getvalue()
+            return as_png(self.pixels())
+        file = BytesIO()
         # Crowded layers are rasterised, at twice the resolution, to keep the file small.
         with self.type.fonts.in_use():
             dpi = 144 * self.scale
@@ -145,14 +145,16 @@ class Sheet:
     def _text(
         self, paragraph: Paragraph, run: Span, x: float, y: float, colour: str, how: Ink
     ) -> None:
-        self.figure.text(
+        text = (Text if run.is_maths else Lettering)(
             x,
             y,
             run.text,
-            transform=self.transform,
-            fontproperties=self.type.fonts.at(paragraph.size, paragraph.is_strong),
             color=colour,
+            fontproperties=self.type.fonts.at(paragraph.size, paragraph.is_strong, run.text),
             parse_math=run.is_maths,
             rotation_mode="anchor",
+            transform=self.transform,
             **how,
         )
+        text.set_figure(self.figure)
+        self.figure.texts.append(text)

@@ -3,8 +3,9 @@
 import logging
 import re
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import groupby
+from pathlib import Path
 from typing import NamedTuple
 
 from matplotlib.backends.backend_agg import RendererAgg
@@ -57,7 +58,6 @@ class Typesetter:
     def __init__(self, fonts: Fonts, is_strong: bool = False) -> None:
         self.fonts, self.is_strong = fonts, is_strong
         self._renderer = RendererAgg(1, 1, _MEASURING_DPI)
-        self._font = fonts.at(18, is_strong)
         self._widths: dict[tuple[str, bool], float] = {}
 
     def strong_for(self, text: str) -> "Typesetter":
@@ -131,8 +131,15 @@ class Typesetter:
         return Line([run for run in runs if run.text], offset)
 
     def _plain_width(self, text: str) -> float:
-        measure = self._renderer.get_text_width_height_descent
-        return measure(f"|{text}|", self._font, False)[0] - measure("||", self._font, False)[0]
+        return self._inked_width(f"|{text}|") - self._bars_width
+
+    @cached_property
+    def _bars_width(self) -> float:
+        return self._inked_width("||")
+
+    def _inked_width(self, text: str, is_maths: bool = False) -> float:
+        font = self.fonts.at(18, self.is_strong, text)
+        return self._renderer.get_text_width_height_descent(text, font, is_maths)[0]
 
     def _maths_width(self, maths: str) -> float:
         def refuse(record: logging.LogRecord) -> bool:
@@ -146,7 +153,7 @@ class Typesetter:
         log = logging.getLogger("matplotlib.mathtext")
         log.addFilter(refuse)
         try:
-            return self._renderer.get_text_width_height_descent(maths, self._font, True)[0] + 4
+            return self._inked_width(maths, is_maths=True) + 4
         except (ValueError, RecursionError) as error:
             reason = re.sub(r"^\w+: |\s*\(at char.*", "", str(error).strip().splitlines()[-1])
             raise InputError(
@@ -156,3 +163,9 @@ class Typesetter:
             ) from None
         finally:
             log.removeFilter(refuse)
+
+
+@lru_cache(maxsize=4)
+def typesetter(font: Path | None = None) -> Typesetter:
+    """Shared between pictures, which measure many of the same words."""
+    return Typesetter(Fonts(font))

@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import sys
 import tempfile
 from collections.abc import Callable
 from dataclasses import replace
@@ -11,21 +10,18 @@ from filelock import Timeout
 
 from mlfigs import WORKFLOW
 from mlfigs.errors import PREFIX, InputError
-from mlfigs.kinds import KINDS
 from mlfigs.publishing.install import Outcome, install
 from mlfigs.publishing.publish import conclude
-from mlfigs.workflow.orders import Order, placed
 from mlfigs.workflow.plan import Plan
 from mlfigs.workflow.store import Store
-from mlfigs.workflow.workshop import open_workshop
+from mlfigs.workflow.workshop import ADDRESS, PYTHON, open_workshop
 
 
 class Builder:
     def __init__(self, store: Store, show: Callable[[Outcome], None]) -> None:
         self._store, self._show = store, show
         self._cores = os.cpu_count() or 1
-        self._modules = [kind.module_name("pictures") for kind in KINDS.values()]
-        self._workshop = open_workshop(self._modules)
+        self._workshop = open_workshop()
 
     def close(self) -> None:
         if self._workshop:
@@ -84,24 +80,24 @@ class Builder:
     async def _run(self, plan: Plan, key: str) -> None:
         job = plan.jobs[key]
         log = self._store.logs / f"{job.step}-{job.digest}.log"
-        order = Order(str(self._store.folder), key, str(log), min(job.threads, self._cores))
+        words = os.getpid(), self._store.folder, log, min(job.threads, self._cores), key
         with tempfile.TemporaryFile("w+", encoding="utf-8") as errors:
-            if await self._status_of(order, errors.fileno()):
+            if await self._status_of(list(map(str, words)), errors.fileno()):
                 errors.seek(0)
                 said = errors.read().replace(PREFIX, "").strip()
                 raise InputError(said or f"{job.figure[1]}: {job.step} failed")
 
-    async def _status_of(self, order: Order, errors: int) -> int:
+    async def _status_of(self, words: list[str], errors: int) -> int:
         if self._workshop and not self._workshop.is_open:
-            self._workshop = open_workshop(self._modules)
-        if self._workshop:
-            with placed(self._workshop.address, order, (1, errors)) as connection:
-                connection.setblocking(False)
-                return (await asyncio.get_running_loop().sock_recv(connection, 1) or b"\1")[0]
-        words = os.getpid(), order.store, order.log, order.threads, order.key
-        script = WORKFLOW / "scripts" / "job.py"
+            self._workshop.close()
+            self._workshop = open_workshop()
+        address = {ADDRESS: self._workshop.address} if self._workshop else {}
         job = await asyncio.create_subprocess_exec(
-            sys.executable, "-P", "-X", "utf8", script, *map(str, words), stderr=errors
+            *PYTHON,
+            WORKFLOW / "scripts" / "job.py",
+            *words,
+            stderr=errors,
+            env=os.environ | address,
         )
         try:
             return await job.wait()

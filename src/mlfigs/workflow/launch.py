@@ -14,6 +14,7 @@ from typing import Any
 from mlfigs import SNAKEFILE, WORKFLOW
 from mlfigs.errors import EXIT_INTERRUPTED, PREFIX
 from mlfigs.processes import signal_descendants
+from mlfigs.workflow.workshop import PYTHON
 
 _STEPS_DONE = re.compile(r"(\d+) of (\d+) steps")
 _SECONDS_BETWEEN_LINES = 3
@@ -33,7 +34,7 @@ def launch(
     else:
         arguments += ["--config", ours]
     command = [
-        *(sys.executable, "-P", "-X", "utf8", "-m", "mlfigs.workflow.launched"),
+        *(*PYTHON, "-m", "mlfigs.workflow.launched"),
         *("--snakefile", SNAKEFILE, "--workflow-profile", str(WORKFLOW / "profiles" / "default")),
         *arguments,
     ]

@@ -4,11 +4,11 @@ import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 from mlfigs.errors import InputError, Key, located
-from mlfigs.kinds import KINDS
 
 
 @dataclass(frozen=True)
@@ -29,10 +29,6 @@ class Job:
     @property
     def key(self) -> str:
         return f"{self.step}/{self.digest}"
-
-    @property
-    def module_name(self) -> str:
-        return KINDS[self.kind].module_name(self.module)
 
 
 @dataclass(frozen=True)
@@ -72,16 +68,17 @@ class Plan:
     def as_json(self) -> bytes:
         return json.dumps(self, default=vars).encode()
 
-    @classmethod
-    def read(cls, path: Path) -> Self:
-        return cls.from_json(path.read_bytes())
+    @staticmethod
+    def read(path: Path) -> "Plan":
+        return _decoded(path.read_bytes())
 
-    @classmethod
-    def from_json(cls, content: bytes) -> Self:
-        data = json.loads(content)
-        data["jobs"] = {key: Job(**job) for key, job in data["jobs"].items()}
-        data["figures"] = {name: PlannedFigure(**one) for name, one in data["figures"].items()}
-        return cls(**data)
+
+@lru_cache(maxsize=1)
+def _decoded(content: bytes) -> Plan:
+    data = json.loads(content)
+    data["jobs"] = {key: Job(**job) for key, job in data["jobs"].items()}
+    data["figures"] = {name: PlannedFigure(**one) for name, one in data["figures"].items()}
+    return Plan(**data)
 
 
 @contextmanager

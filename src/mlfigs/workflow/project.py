@@ -1,6 +1,5 @@
 """What the Snakefile needs: the config found, checked and planned, and its rules' paths."""
 
-import atexit
 import os
 import shlex
 import sys
@@ -13,11 +12,10 @@ from filelock import Timeout
 
 from mlfigs import WORKFLOW
 from mlfigs.errors import EXIT_BAD_INPUT, PREFIX, InputError
-from mlfigs.workflow.orders import ADDRESS
 from mlfigs.workflow.plan import Job, Plan
 from mlfigs.workflow.request import request_from
 from mlfigs.workflow.store import Store
-from mlfigs.workflow.workshop import open_workshop
+from mlfigs.workflow.workshop import ADDRESS, PYTHON, own_workshop
 
 _EXIT_BUSY = 3
 # Held until the process ends, however it ends.
@@ -51,7 +49,7 @@ class Project:
 
     def script(self, name: str, arguments: str = "{log:q} {threads} {output:q}") -> str:
         """A rule's command. It has no params: to record those, Snakemake would import pandas."""
-        words = [sys.executable, "-P", "-X", "utf8", str(WORKFLOW / "scripts" / name)]
+        words = [*PYTHON, str(WORKFLOW / "scripts" / name)]
         # With `exec`, the job's parent is Snakemake, and the job can tell when that has ended.
         command = f"exec {shlex.join(words)} $PPID {shlex.quote(str(self.store.folder))} "
         return command.replace("{", "{{").replace("}", "}}") + arguments
@@ -108,12 +106,9 @@ class Project:
             self._has_begun = True
 
     def _open_workshop(self) -> None:
-        jobs = [self._plan.jobs[key] for key in self.store.unfinished(self._plan.needed())]
-        if not (jobs and self._workflow.local_exec):
-            return
-        if workshop := open_workshop(sorted({job.module_name for job in jobs})):
+        has_work = self._workflow.local_exec and self.store.unfinished(self._plan.needed())
+        if has_work and (workshop := own_workshop()):
             os.environ[ADDRESS] = workshop.address
-            atexit.register(workshop.close)
 
     def _lock(self) -> None:
         lock = self.store.lock()

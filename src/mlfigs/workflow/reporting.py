@@ -5,26 +5,33 @@ import traceback
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor
 from pathlib import Path
+from typing import TextIO
 
 from mlfigs.errors import EXIT_BAD_INPUT, EXIT_INTERRUPTED, InputError
 
 
-def exit_status(log: Path, step: str, action: Callable[[], int | None]) -> int:
-    """An action's exit status, with the cause of any failure on stderr and in the log."""
-    message = ""
+def exit_status(log: Path, step: str, action: Callable[[], object]) -> int:
     try:
-        status = action() or 0
-    except InputError as error:
-        status, message = EXIT_BAD_INPUT, error.report() + "\n"
+        action()
     except KeyboardInterrupt:
-        status = EXIT_INTERRUPTED
-    except (OSError, MemoryError, BrokenExecutor) as error:
-        reason = f"{step} failed: {str(error) or 'out of memory'}"
-        print(InputError(reason).report(), file=sys.stderr)
-        status = 1
-    except Exception:
-        status, message = 1, traceback.format_exc()
-    sys.stderr.write(message)
+        return EXIT_INTERRUPTED
+    except Exception as error:
+        return reported(error, log, step, sys.stderr)
+    finally:
+        log.touch()
+    return 0
+
+
+def reported(error: Exception, log: Path, step: str, errors: TextIO) -> int:
+    """Its exit status. The log gets no failure of the machine, which would pass for bad input."""
+    if isinstance(error, OSError | MemoryError | BrokenExecutor):
+        print(InputError(f"{step} failed: {str(error) or 'out of memory'}").report(), file=errors)
+        return 1
+    if isinstance(error, InputError):
+        status, message = EXIT_BAD_INPUT, error.report() + "\n"
+    else:
+        status, message = 1, "".join(traceback.format_exception(error))
+    errors.write(message)
     with log.open("a", encoding="utf-8") as file:
         file.write(message)
     return status

@@ -1,0 +1,115 @@
+"""Inside the workshop: taking orders, and giving each to a worker that is forked from here."""
+
+import gc
+import os
+import shutil
+import signal
+import socket
+import sys
+from contextlib import suppress
+from importlib import import_module
+from multiprocessing.connection import wait
+from pathlib import Path
+from typing import NamedTuple
+
+from mlfigs.errors import EXIT_INTERRUPTED
+from mlfigs.kinds import KINDS
+from mlfigs.workflow.supervision import SECONDS_BETWEEN_LOOKS, Supervision
+from mlfigs.workflow.worker import Order, Worker, prepare_process
+
+
+class _Customer(NamedTuple):
+    """A waiting scripts/job.py. It hangs up if its job is no longer wanted."""
+
+    connection: socket.socket
+    streams: list[int]
+
+    def answer(self, status: int) -> None:
+        for stream in self.streams:
+            os.close(stream)
+        with self.connection, suppress(OSError):
+            self.connection.send(bytes([status]))
+
+
+class Foreman:
+    def __init__(self, listener: socket.socket) -> None:
+        self._listener = listener
+        self._idle: list[Worker] = []
+        self._running: dict[Supervision, _Customer] = {}
+
+    def serve(self) -> None:
+        """Until stdin ends."""
+        while True:
+            channels = [one.worker.channel for one in self._running]
+            connections = [one.connection for one in self._running.values()]
+            ready = wait(
+                [0, self._listener, *channels, *connections],
+                SECONDS_BETWEEN_LOOKS if self._running else None,
+            )
+            if 0 in ready:
+                return
+            for job, customer in list(self._running.items()):
+                status = EXIT_INTERRUPTED if customer.connection in ready else job.status()
+                if status is not None:
+                    self._finish(job, status)
+            if self._listener in ready:
+                self._take_order()
+
+    def dismiss_all(self) -> None:
+        for worker in [*self._idle, *(one.worker for one in self._running)]:
+            worker.dismiss()
+
+    def _take_order(self) -> None:
+        connection, _ = self._listener.accept()
+        message, streams, _, _ = socket.recv_fds(connection, 65_536, 2)
+        customer, worker = _Customer(connection, streams), None
+        try:
+            order = Order(*os.fsdecode(message).split("\0"))
+            worker = self._worker_for(order.key.split("/")[0])
+            self._running[Supervision(order, worker, streams)] = customer
+        except (OSError, ValueError, KeyError, TypeError):  # Its build has been superseded.
+            if worker:
+                worker.dismiss()
+            customer.answer(1)
+
+    def _worker_for(self, step: str) -> Worker:
+        """One that has run this step has loaded what it needs, such as scikit-learn."""
+        for dead in [one for one in self._idle if one.channel.poll()]:
+            self._idle.remove(dead)
+            dead.dismiss()
+        self._idle.sort(key=lambda one: step in one.steps)
+        worker = self._idle.pop() if self._idle else Worker()
+        worker.steps.add(step)
+        return worker
+
+    def _finish(self, job: Supervision, status: int) -> None:
+        if status == 0 and job.leaves_worker_fit:
+            self._idle.append(job.worker)
+        else:
+            job.worker.dismiss()
+        self._running.pop(job).answer(status)
+
+
+def _load_libraries() -> None:
+    gc.disable()
+    modules = (kind.module_name(name) for kind in KINDS.values() for name in ("steps", "pictures"))
+    for module in ["mlfigs.workflow.job", *modules]:
+        with suppress(Exception):  # A job will tell of any that it needs and cannot load.
+            import_module(module)
+    gc.freeze()  # Or the collector would make each worker copy the pages that it scans.
+    gc.enable()
+
+
+if __name__ == "__main__":
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Whoever opened the workshop decides its end.
+    own = socket.socket(fileno=int(sys.argv[1]))
+    foreman = Foreman(own)
+    try:
+        prepare_process()
+        _load_libraries()
+        foreman.serve()
+    finally:
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)
+        shutil.rmtree(Path(own.getsockname()).parent, ignore_errors=True)
+        foreman.dismiss_all()
+        os._exit(0)

@@ -1,0 +1,113 @@
+"""Holding a job to the config's limits.
+
+It is done from outside the worker: a library's compiled loop need never let another thread run.
+"""
+
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+
+from mlfigs.errors import EXIT_INTERRUPTED, InputError, Key
+from mlfigs.workflow.plan import errors_located
+from mlfigs.workflow.reporting import reported
+from mlfigs.workflow.worker import Order, Worker, prepare_process
+
+SECONDS_BETWEEN_LOOKS = 0.1
+# What a worker still holds would count against its next job.
+_MOST_BYTES_KEPT = 350e6
+
+
+class Supervision:
+    def __init__(self, order: Order, worker: Worker, streams: Sequence[int]) -> None:
+        self._order, self.worker, self._errors = order, worker, streams[1]
+        store, self._plan = order.opened()
+        self._job, self._spent = self._plan.jobs[order.key], store.spent.absolute()
+        self._before = _total(self._spent)
+        self._fit: Key = ()
+        self._seconds = self._fit_started = self._weighed = 0.0
+        self._looked = time.monotonic()
+        worker.give(order, streams)
+
+    def status(self) -> int | None:
+        """None while the job runs. It never waits; after a failure, dismiss the worker."""
+        try:
+            with errors_located(self._plan, self._job):
+                return self._look()
+        except (InputError, OSError) as error:
+            with open(self._errors, "w", encoding="utf-8", closefd=False) as errors:
+                log = Path(self._order.folder, self._order.log)
+                return reported(error, log, self._job.step, errors)
+
+    @property
+    def leaves_worker_fit(self) -> bool:
+        """matplotlib would go on using a font that it has loaded, though the file changed."""
+        is_large = psutil.Process(self.worker.pid).memory_info().rss > _MOST_BYTES_KEPT
+        return not is_large and "font" not in self._job.sources
+
+    def _look(self) -> int | None:
+        earlier, self._looked = self._looked, time.monotonic()
+        self._seconds += min(self._looked - earlier, 1.0)  # Time spent suspended does not count.
+        while self.worker.channel.poll():
+            try:
+                news = self.worker.news()
+            except (EOFError, ConnectionError):
+                raise OSError(f"it was killed by signal {-self.worker.dismiss()}") from None
+            if isinstance(news, int):
+                with self._spent.open("a") as file:
+                    file.write(f"{self._seconds:.2f}\n")
+                return news
+            self._fit, self._fit_started = news, self._seconds
+        self._enforce_limits()
+        return None
+
+    def _enforce_limits(self) -> None:
+        budget = self._plan.budget
+
+        def over(what: str, name: str) -> InputError:
+            advice = f"ask for less, or raise `limits.{name}`"
+            return InputError(f"{what.format(budget[name])}; {advice}", *self._fit)
+
+        if self._fit and self._seconds - self._fit_started > budget["fit_seconds"]:
+            raise over("one fit took more than {:g} seconds", "fit_seconds")
+        if self._before + self._seconds > 60 * budget["minutes"]:
+            raise over("the build's jobs took more than {:g} minutes", "minutes")
+        if self._seconds - self._weighed > 2 * SECONDS_BETWEEN_LOOKS:
+            self._weighed = self._seconds
+            if _holds_more_than(self.worker.pid, 1e9 * budget["memory_gb"]):
+                raise over("this took more than {:g} GB of memory", "memory_gb")
+
+
+def run_alone(order: Order, is_wanted: Callable[[], bool]) -> int:
+    """Where there is no workshop, as on a cluster's node."""
+    prepare_process()
+    worker = Worker()
+    try:
+        supervision = Supervision(order, worker, (1, 2))
+        while is_wanted():
+            worker.channel.poll(SECONDS_BETWEEN_LOOKS)
+            if (status := supervision.status()) is not None:
+                return status
+    except KeyboardInterrupt:
+        pass
+    finally:
+        worker.dismiss()
+    return EXIT_INTERRUPTED
+
+
+def _total(spent: Path) -> float:
+    """Of the seconds that this build's finished jobs have listed."""
+    return sum(map(float, spent.read_text().split())) if spent.exists() else 0.0
+
+
+def _holds_more_than(pid: int, size: float) -> bool:
+    with suppress(psutil.Error):
+        worker = psutil.Process(pid)
+        own, helpers = worker.memory_info().rss, worker.children(recursive=True)
+        # Forked helpers share most of their pages, and finding their own is slow.
+        return own + sum(one.memory_info().rss for one in helpers) > size and (
+            own + sum(one.memory_full_info().uss for one in helpers) > size
+        )
+    return False

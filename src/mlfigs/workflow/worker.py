@@ -1,0 +1,105 @@
+"""A child process that runs jobs one after another, and so keeps its fonts and libraries loaded."""
+
+import gc
+import json
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from multiprocessing import Pipe
+from multiprocessing.connection import Connection
+from multiprocessing.reduction import recv_handle, send_handle
+from pathlib import Path
+from typing import NamedTuple
+
+from mlfigs.errors import Key
+from mlfigs.processes import die_with_parent, signal_descendants
+from mlfigs.workflow.plan import Plan
+from mlfigs.workflow.reporting import exit_status
+from mlfigs.workflow.store import Store
+
+
+class Order(NamedTuple):
+    """The working directory, and the arguments of scripts/job.py."""
+
+    folder: str
+    store: str
+    log: str
+    threads: str
+    output: str
+
+    @property
+    def key(self) -> str:
+        return "/".join(self.output.split("/")[-2:])
+
+    def opened(self) -> tuple[Store, Plan]:
+        os.chdir(self.folder)
+        store = Store(Path(self.store))
+        return store, Plan.read(store.plan)
+
+
+class Worker:
+    def __init__(self) -> None:
+        self.channel, theirs = Pipe()
+        self.steps: set[str] = set()  # That it has run
+        self.pid = os.fork()
+        if self.pid == 0:
+            try:
+                die_with_parent()
+                signal.signal(signal.SIGTERM, signal.SIG_DFL)
+                self.channel.close()
+                while True:
+                    _run_next(theirs)
+            finally:
+                os._exit(1)  # Unloading matplotlib takes a tenth of a second.
+        theirs.close()
+
+    def give(self, order: Order, streams: Sequence[int]) -> None:
+        """The job writes to these two, as its stdout and stderr."""
+        self.channel.send_bytes(json.dumps(order).encode())
+        for stream in streams:
+            send_handle(self.channel, stream, self.pid)
+
+    def news(self) -> Key | int:
+        """The key of a fit that starts, or the job's exit status. EOFError if it has died."""
+        found = json.loads(self.channel.recv_bytes())
+        return found if isinstance(found, int) else tuple(found)
+
+    def dismiss(self) -> int:
+        """How it ended, as `subprocess` tells it."""
+        if not self.channel.closed:
+            signal_descendants(self.pid, signal.SIGKILL)
+            os.kill(self.pid, signal.SIGKILL)
+            self.channel.close()
+            self._ending = os.waitstatus_to_exitcode(os.waitpid(self.pid, 0)[1])
+        return self._ending
+
+
+def prepare_process() -> None:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # Libraries load a million lasting objects, which the collector would keep scanning.
+    gc.set_threshold(100_000)
+    # A notebook names a backend that may not be installed here, and we use none.
+    os.environ.pop("MPLBACKEND", None)
+
+
+def _run_next(channel: Connection) -> None:
+    def tell(news: Key | int) -> None:
+        channel.send_bytes(json.dumps(news).encode())
+
+    def work() -> None:
+        from mlfigs.workflow.job import run_job  # After the fork, since NumPy may start threads.
+
+        store, plan = order.opened()
+        run_job(plan, store, plan.jobs[order.key], int(order.threads), tell)
+
+    order = Order(*json.loads(channel.recv_bytes()))
+    for own in (1, 2):
+        os.dup2(stream := recv_handle(channel), own)
+        os.close(stream)
+    status = exit_status(Path(order.folder, order.log), order.key.split("/")[0], work)
+    sys.stdout.flush()
+    sys.stderr.flush()
+    tell(status)
+    gc.collect()
+    gc.freeze()
