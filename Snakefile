@@ -49,6 +49,7 @@ rule generate_data:
     conda:
         "environment.yml"
     threads: project.threads
+    priority: 1
     resources:
         mem_mb=project.mem_mb,
     shell:
@@ -164,6 +165,8 @@ use rule generate_data as draw_stills with:
         ),
     log:
         project.log("draw_stills"),
+    # Short jobs go last, to keep every core busy to the end.
+    priority: 0
 
 
 # Likewise, its animation.

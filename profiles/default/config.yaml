@@ -7,5 +7,3 @@ ignore-incomplete: true
 nolock: true
 # The default solver starts a process for every scheduling decision.
 scheduler: greedy
-# The default limit, 100/1s, leaves a timer running that delays every exit by a second.
-max-jobs-per-timespan: 10000/0s

@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 from io import BytesIO
 
 from mlfigs import limits
+from mlfigs.arrays import Bytes
 from mlfigs.errors import InputError
 from mlfigs.film.gif import write_gif
 from mlfigs.film.painters import staged
-from mlfigs.film.stage import Stage, Update
+from mlfigs.film.stage import Stage
 from mlfigs.film.transcode import TRANSCODERS
 from mlfigs.look import Look
 from mlfigs.outputs import Progress
@@ -93,14 +94,14 @@ def _encoded(
 ) -> dict[str, bytes]:
     """Stops at the first format that is over the budget."""
 
-    def updates() -> Iterator[Update]:
-        for done, update in enumerate(stage.updates(steps)):
+    def frames() -> Iterator[Bytes]:
+        for done, frame in enumerate(stage.frames(steps)):
             progress(done / len(steps))
-            yield update
+            yield frame
 
     lengths, gif = durations(len(steps), timing), BytesIO()
     size = stage.sheet.width, stage.sheet.height
-    write_gif(gif, size, stage.palette.colours, updates(), lengths, timing.loop)
+    write_gif(gif, size, stage.palette.colours, frames(), lengths, timing.loop)
     files = {"gif": gif.getvalue()}
     for format_ in sorted(timing.formats):
         if format_ != "gif":

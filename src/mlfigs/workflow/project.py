@@ -102,13 +102,23 @@ class Project:
             with _stopping_on_errors():
                 self._lock()
                 self.store.begin(self._plan.as_json())
+            if workflow.local_exec:
+                self._lift_rate_limit()
                 self._open_workshop()
             self._has_begun = True
 
     def _open_workshop(self) -> None:
-        has_work = self._workflow.local_exec and self.store.unfinished(self._plan.needed())
-        if has_work and (workshop := own_workshop()):
+        if self.store.unfinished(self._plan.needed()) and (workshop := own_workshop()):
             os.environ[ADDRESS] = workshop.address
+
+    def _lift_rate_limit(self) -> None:
+        """The usual 100 jobs a second guards nothing here, and its timer delays every exit.
+
+        No flag turns it off, and with a timespan of 0 the scheduler spins.
+        """
+        settings = self._workflow.scheduling_settings
+        if (limit := settings.max_jobs_per_timespan) and limit.max_jobs >= 100 * limit.timespan:
+            settings.max_jobs_per_timespan = None
 
     def _lock(self) -> None:
         lock = self.store.lock()
