@@ -31,7 +31,7 @@ rule publish:
     conda:
         "environment.yml"
     shell:
-        project.script("publish.py", "{log:q}")
+        project.command("publish")
 
 
 # Everything but publishing.
@@ -53,7 +53,7 @@ rule generate_data:
     resources:
         mem_mb=project.mem_mb,
     shell:
-        project.script("job.py")
+        project.command("{output:q}")
 
 
 # One of our own models, at every iteration.

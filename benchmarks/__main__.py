@@ -1,6 +1,7 @@
 """`python -m benchmarks [SUITE ...]` prints each suite's table as Markdown."""
 
 import argparse
+import compileall
 
 from benchmarks import (
     builds,
@@ -13,6 +14,7 @@ from benchmarks import (
     studies,
     watching,
 )
+from mlfigs import PACKAGE
 
 SUITES = {
     "frames": frames,
@@ -28,6 +30,8 @@ SUITES = {
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("suites", nargs="*", metavar="SUITE", help=", ".join(SUITES))
+# As in an installed package, whatever the environment says about writing bytecode
+compileall.compile_dir(PACKAGE, quiet=1)
 for name in parser.parse_args().suites or SUITES:
     print(f"\n## {name}\n", flush=True)
     for line in SUITES[name].table():

@@ -41,13 +41,11 @@ def table() -> Iterator[str]:
     with project({}) as folder:
         (folder / "Snakefile").write_text("rule all:\n    input: [],\n")
         empty = fastest(5, lambda: timed([*SNAKEMAKE, "--cores", "all"], folder)).seconds
-        shutil.copytree(REPOSITORY / "profiles", folder / "profiles")
-        tuned = fastest(5, lambda: timed(SNAKEMAKE, folder)).seconds
-    yield f"An empty workflow takes {empty:.2f} s, or {tuned:.2f} s with our profile.\n"
-    yield header("build", "s", "× empty", "× empty with our profile")
+    yield f"An empty workflow takes {empty:.2f} s.\n"
+    yield header("build", "s", "× empty")
 
     def line(name: str, cost: Cost) -> str:
-        return row(name, *(f"{cost.seconds / unit:.2f}" for unit in (1, empty, tuned)))
+        return row(name, *(f"{cost.seconds / unit:.2f}" for unit in (1, empty)))
 
     with project({}) as folder:
         original = our_config(folder)

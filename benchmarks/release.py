@@ -39,8 +39,8 @@ def table() -> Iterator[str]:
         timed([sys.executable, "-m", "compileall", "-q", "src"], old)
         as_then = ["env", f"PYTHONPATH={old / 'src'}"]
         shutil.copy(old / "config.yaml", folder)
-        now = fastest(2, lambda: cold_build(folder)).seconds
-        then = fastest(2, lambda: cold_build(folder, [*as_then, *MLFIGS, "build"])).seconds
+        now = fastest(3, lambda: cold_build(folder)).seconds
+        then = fastest(3, lambda: cold_build(folder, [*as_then, *MLFIGS, "build"])).seconds
         yield header("work", "s", "0.1.0 s", "0.1.0 ÷ ours", "ours ÷ plain NumPy")
         yield row("0.1.0's config, cold", f"{now:.2f}", f"{then:.2f}", f"{then / now:.1f}", "")
         for hidden, points, iterations in NETWORKS:

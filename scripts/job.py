@@ -1,4 +1,4 @@
-"""`job.py PARENT STORE LOG THREADS OUTPUT` runs the job that makes that output.
+"""`job.py PARENT STORE LOG THREADS OUTPUT` runs the job that makes that output, or `publish`.
 
 Snakemake's `script:` directive would import Snakemake again in every job, and fails when
 Python's path has a space in it. Where there is a workshop, this loads nothing of mlfigs.
@@ -21,8 +21,8 @@ def main(parent: str, *words: str) -> int:
         workshop.connect(os.environ["MLFIGS_WORKSHOP"])
         socket.send_fds(workshop, [os.fsencode("\0".join(order))], (1, 2))
     except (KeyError, OSError):
-        from mlfigs.workflow.supervision import run_alone
-        from mlfigs.workflow.worker import Order
+        from mlfigs.running.supervision import run_alone
+        from mlfigs.running.worker import Order
 
         return run_alone(Order(*order), is_wanted)
     try:

@@ -5,6 +5,7 @@ import signal
 import subprocess
 import time
 
+import psutil
 import pytest
 from support import GARDEN, MLFIGS, classification, garden
 
@@ -60,6 +61,21 @@ def test_a_build_stopped_in_mid_render_loses_nothing_and_recovers(project, other
     assert project.files() == before
     project.mlfigs("build")
     assert project.files() == other.configure(SLOW).build().files()
+
+
+def test_a_worker_that_is_killed_fails_its_job_in_our_words(project):
+    with start_rendering(project.configure(SLOW)) as build:
+        family = psutil.Process(build.pid).children(recursive=True)
+        (worker,) = (one for one in family if "foreman" in " ".join(one.parent().cmdline()))
+        worker.kill()
+        assert build.stderr.read() == "mlfigs: error: animate failed: it was killed by signal 9\n"
+    assert build.returncode == 1
+    assert not project.figures.exists()
+
+
+def test_the_scheduler_sleeps_while_jobs_wait_for_a_core(project):
+    log = project.configure(QUICK).mlfigs("build", "-v", "--", "--verbose", "--cores", "1").stderr
+    assert 0 < log.count("Ready jobs") <= 2 * log.count("Finished jobid")
 
 
 def test_a_second_build_is_refused_while_the_first_runs(project):

@@ -6,8 +6,10 @@ import signal
 import subprocess
 import time
 from contextlib import closing
+from pathlib import Path
 from urllib.parse import urlsplit
 
+import matplotlib
 import psutil
 import pytest
 from selenium.webdriver.support.wait import WebDriverWait
@@ -94,16 +96,26 @@ def test_every_kind_of_save_is_built_and_the_result_passes_check(project, watch)
 
 def test_a_new_save_stops_the_build_that_is_running(project, watch):
     project.configure(config(iterations=50_000, batch_size=1, learning_rate=1e-4))
-    until(lambda: list(project.store.logs.glob("train-*")) or _jobs(watch))
+    until(lambda: any(project.store.folder.glob("scratch/*")))
+    own = psutil.Process(watch.process.pid)
+    workers = set(own.children(recursive=True)) - set(own.children())
     project.configure(config(iterations=3))
     watch.hear("Current")
     assert len(project.table("history.csv")) == 4
-    until(lambda: not _jobs(watch))
+    assert any(not worker.is_running() for worker in workers)
 
 
-def _jobs(watch):
-    own = psutil.Process(watch.process.pid)
-    return set(own.children(recursive=True)) - set(own.children())
+def test_a_font_that_is_replaced_under_its_name_is_read_again(project, watch, other):
+    fonts, settings = Path(matplotlib.get_data_path()) / "fonts/ttf", config()
+    settings["classification"]["a"]["style"]["font"] = "own.ttf"
+    project.write("own.ttf", (fonts / "DejaVuSans.ttf").read_bytes()).configure(settings)
+    watch.hear("Current")
+    project.write("own.new", (fonts / "DejaVuSerif.ttf").read_bytes())
+    (project.folder / "own.new").replace(project.folder / "own.ttf")
+    watch.hear("Current")
+    for name in ("config.yaml", "own.ttf", "data.csv", "post.md"):
+        other.write(name, (project.folder / name).read_bytes())
+    assert project.files() == other.build().files()
 
 
 def test_it_serves_only_the_gallery_and_only_under_its_own_name(project, watch):

@@ -10,7 +10,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mlfigs.api.given import Columns, as_array, is_torch
+from mlfigs.api.arrays import as_array, is_torch
+from mlfigs.api.columns import Columns
 from mlfigs.arrays import Floats
 from mlfigs.errors import InputError
 from mlfigs.models.classifier import BATCH

@@ -8,7 +8,7 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 
 from mlfigs import limits
-from mlfigs.api.given import as_array
+from mlfigs.api.arrays import as_array
 from mlfigs.arrays import Floats
 from mlfigs.errors import InputError, shortened
 from mlfigs.timing import AUTO_FRAMES, choose_steps, frame_count

@@ -5,7 +5,7 @@ from typing import Any, Literal, get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from mlfigs.api.given import Labels
+from mlfigs.api.targets import Labels
 from mlfigs.arrays import Floats, Ints
 from mlfigs.errors import InputError, suggestion
 from mlfigs.models.progression import winners

@@ -13,10 +13,12 @@ from numpy.typing import NDArray
 from sklearn.base import clone
 
 from mlfigs import limits
+from mlfigs.api.columns import Columns
 from mlfigs.api.drawing import Drawing
-from mlfigs.api.given import Columns, Labels, joined, target_name, targets
+from mlfigs.api.given import joined
 from mlfigs.api.guest import Guest, undisturbed
 from mlfigs.api.options import Options, as_keywords, checked
+from mlfigs.api.targets import Labels, target_name, targets
 from mlfigs.arrays import Floats
 from mlfigs.errors import InputError, suggestion
 from mlfigs.inputs.observations import Observations

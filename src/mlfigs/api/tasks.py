@@ -5,12 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from mlfigs.api.given import Columns, Labelled, Pair, joined, parts_of, target_name, targets
+from mlfigs.api.columns import Columns
+from mlfigs.api.given import Labelled, Pair, joined, parts_of
 from mlfigs.api.guest import Guest
 from mlfigs.api.journal import Journal
 from mlfigs.api.onlooker import Onlooker
 from mlfigs.api.options import Options
 from mlfigs.api.readings import Reading
+from mlfigs.api.targets import target_name, targets
 from mlfigs.arrays import Floats
 from mlfigs.errors import InputError, suggestion
 from mlfigs.kinds.classification.pictures import film_of, stills_of

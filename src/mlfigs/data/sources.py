@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
+from mlfigs.inputs.bundled import bundled_table
 from mlfigs.inputs.observations import Observations, observations
 from mlfigs.inputs.table import read_table
-from mlfigs.settings.tables import CsvFile
+from mlfigs.settings.tables import CsvFile, TargetBundle, TargetCsv
 
 
 def from_file(
@@ -16,3 +17,11 @@ def from_file(
 ) -> Observations:
     table = read_table(data.path, content, wanted, data.encoding, data.columns, data.header)
     return observations(table, has_labels, keeps_missing, data.decimal, data.dates, data.classes)
+
+
+def with_target(
+    data: TargetCsv | TargetBundle, content: bytes, has_labels: bool, keeps_missing: bool = False
+) -> Observations:
+    if isinstance(data, TargetCsv):
+        return from_file(data, content, [*data.features, data.target], has_labels, keeps_missing)
+    return observations(bundled_table(data.kind, data.features, data.target), has_labels)

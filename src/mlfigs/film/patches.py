@@ -12,6 +12,7 @@ from mlfigs.film.palette import TRANSPARENT
 # An unchanged gap of one colour can cost less to repeat than to skip. How long it may be, in
 # mean lengths of the changed runs, depends on the picture, so these are tried now and then.
 _BRIDGES = (4, 16)
+_TRIALS = {4**power for power in range(8)}  # By frame
 
 
 class Patch(NamedTuple):
@@ -46,7 +47,7 @@ def patches(frames: Iterable[Bytes]) -> Iterator[Patch]:
         region = band, slice(columns[0], columns[-1] + 1)
         box = int(columns[0]), int(rows[0]), *frame[region].shape[::-1]
         pixels, found = frame[region].ravel(), {}
-        for own in _BRIDGES if number.bit_count() == 1 else [bridge]:
+        for own in _BRIDGES if number in _TRIALS else [bridge]:
             positions = np.flatnonzero(_bridged(is_changed[region].flatten(), pixels, own))
             found[own] = Patch._make([*box, positions, pixels.take(positions)])
         if len(found) > 1:

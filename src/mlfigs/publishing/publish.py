@@ -8,10 +8,11 @@ from mlfigs.workflow.store import Store
 
 def publish(plan: Plan, store: Store) -> str:
     """Update figures/, tidy the cache, and say what was done."""
-    return conclude(plan, store, install(plan, store))
+    outcome = install(plan, store)
+    tidy(plan, store, outcome)
+    return "\n".join(summary(plan, store, outcome))
 
 
-def conclude(plan: Plan, store: Store, outcome: Outcome) -> str:
+def tidy(plan: Plan, store: Store, outcome: Outcome) -> None:
     configs = {entry["config"] for entry in outcome.manifest.figures.values()}
     store.keep_only(plan.config_name, plan.jobs, configs)
-    return "\n".join(summary(plan, store, outcome))

@@ -32,19 +32,20 @@ def marker_size(axes: Axes, count: int) -> float:
 
 def point_style(theme: Theme, label: int, size: float, hollow: bool = False) -> dict[str, Any]:
     colour, marker = theme.classes[label], MARKERS[label]
-    return {
-        "linestyle": "none",
-        "marker": marker,
-        "markersize": size
-        * MARKER_SCALES.get(marker, 1.12)
-        * (0.85 if hollow and size > 5 else 1.0),
-        "markerfacecolor": theme.paper if hollow else colour,
-        "markeredgecolor": colour if hollow else theme.paper,
-        "markeredgewidth": max(0.15 * size, min(0.9, 0.28 * size))
-        if hollow
-        else 0.075 * size
-        if size > 4
-        else 0.0,
+    style: Ink = {"linestyle": "none", "marker": marker}
+    own_size = size * MARKER_SCALES.get(marker, 1.12)
+    if hollow:
+        return style | {
+            "markersize": own_size * (0.85 if size > 5 else 1.0),
+            "markerfacecolor": theme.paper,
+            "markeredgecolor": colour,
+            "markeredgewidth": max(0.15 * size, min(0.9, 0.28 * size)),
+        }
+    return style | {
+        "markersize": own_size,
+        "markerfacecolor": colour,
+        "markeredgecolor": theme.paper,
+        "markeredgewidth": 0.075 * size if size > 4 else 0.0,
     }
 
 

@@ -48,9 +48,27 @@ class CsvFile(DataSection):
     dates: Annotated[Literal["dmy", "mdy"], Keyword] | None = None
     """Needed only where dates such as 01/02/2024 can be read both ways."""
     classes: Annotated[list[Name], Field(min_length=2)] | None = None
-    """Every label, in the order of the legend. Left out, labels are sorted."""
+    """Every label, in the order of their colours and markers. Left out, labels are sorted."""
 
     def check_columns(self, wanted: list[str]) -> None:
         for key, names in [("features", wanted), ("classes", self.classes or [])]:
             if len(set(names)) < len(names):
                 raise InputError("the same name is given twice", key)
+
+
+class TargetCsv(CsvFile):
+    features: Names
+    """One column or more."""
+    target: Name
+    """The column to predict."""
+
+    def check(self) -> None:
+        self.check_columns([*self.features, self.target])
+
+
+class TargetBundle(DataSection):
+    kind: Literal["diabetes", "iris", "wine", "breast_cancer"]
+    features: Names | None = None
+    """Left out, all of them."""
+    target: Name | None = None
+    """Left out, the table's own, which is a number only in `diabetes`."""

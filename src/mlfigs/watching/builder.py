@@ -8,13 +8,13 @@ from dataclasses import replace
 
 from filelock import Timeout
 
-from mlfigs import WORKFLOW
 from mlfigs.errors import PREFIX, InputError
 from mlfigs.publishing.install import Outcome, install
-from mlfigs.publishing.publish import conclude
+from mlfigs.publishing.publish import tidy
+from mlfigs.publishing.summary import changes
 from mlfigs.workflow.plan import Plan
 from mlfigs.workflow.store import Store
-from mlfigs.workflow.workshop import ADDRESS, PYTHON, open_workshop
+from mlfigs.workflow.workshop import ADDRESS, JOB_COMMAND, open_workshop
 
 
 class Builder:
@@ -27,8 +27,8 @@ class Builder:
         if self._workshop:
             self._workshop.close()
 
-    async def build(self, plan: Plan) -> str:
-        """The summary. Cancelling it stops its jobs, and keeps those that have finished."""
+    async def build(self, plan: Plan) -> None:
+        """Cancelling it stops its jobs, and keeps those that have finished."""
         lock = self._store.lock()
         while True:
             try:
@@ -40,10 +40,16 @@ class Builder:
             self._store.begin(plan.as_json())
             self._store.logs.mkdir()
             await self._run_all(plan)
-            self._show(outcome := install(plan, self._store))
-            return conclude(plan, self._store, outcome)
+            outcome = self._publish(plan)
+            tidy(plan, self._store, outcome)
         finally:
             lock.release()
+
+    def _publish(self, plan: Plan) -> Outcome:
+        self._show(outcome := install(plan, self._store))
+        for line in changes(plan, self._store, outcome):
+            print(line, flush=True)
+        return outcome
 
     async def _run_all(self, plan: Plan) -> None:
         """Figure by figure. The first that changes is shown without waiting for the rest."""
@@ -67,7 +73,7 @@ class Builder:
                     needs[changing[0]]
                 ):
                     await asyncio.sleep(0)  # The next jobs start first.
-                    self._show(install(replace(plan, selected=changing[:1]), self._store))
+                    self._publish(replace(plan, selected=changing[:1]))
                     changing = []
                 for task in (await asyncio.wait(running, return_when=asyncio.FIRST_COMPLETED))[0]:
                     del running[task]
@@ -93,8 +99,7 @@ class Builder:
             self._workshop = open_workshop()
         address = {ADDRESS: self._workshop.address} if self._workshop else {}
         job = await asyncio.create_subprocess_exec(
-            *PYTHON,
-            WORKFLOW / "scripts" / "job.py",
+            *JOB_COMMAND,
             *words,
             stderr=errors,
             env=os.environ | address,

@@ -89,23 +89,11 @@ class _Watcher:
 
     async def _build(self, plan: Plan, started: float) -> None:
         try:
-            summary = await self._builder.build(plan)
+            await self._builder.build(plan)
         except (InputError, OSError) as error:
             self._fail(InputError(str(error)))
         else:
-            changed = [
-                line
-                for line in summary.splitlines()
-                if line[0] != " " and ": unchanged" not in line
-            ]
-            notes = [line for line in summary.splitlines() if line.startswith("  note")]
-            print(
-                *changed[: -1 if plan.gallery else None],
-                *notes,
-                f"Current, after {time.monotonic() - started:.1f} s.",
-                sep="\n",
-                flush=True,
-            )
+            print(f"Current, after {time.monotonic() - started:.1f} s.", flush=True)
 
     async def _cancel(self) -> None:
         if self._building:

@@ -10,12 +10,11 @@ from typing import Any, NoReturn
 
 from filelock import Timeout
 
-from mlfigs import WORKFLOW
 from mlfigs.errors import EXIT_BAD_INPUT, PREFIX, InputError
 from mlfigs.workflow.plan import Job, Plan
 from mlfigs.workflow.request import request_from
 from mlfigs.workflow.store import Store
-from mlfigs.workflow.workshop import ADDRESS, PYTHON, own_workshop
+from mlfigs.workflow.workshop import ADDRESS, JOB_COMMAND, is_workshop_open, own_workshop
 
 _EXIT_BUSY = 3
 # Held until the process ends, however it ends.
@@ -47,12 +46,11 @@ class Project:
     def publish_log(self) -> str:
         return f"{self.store.logs}/publish.log"
 
-    def script(self, name: str, arguments: str = "{log:q} {threads} {output:q}") -> str:
+    def command(self, target: str) -> str:
         """A rule's command. It has no params: to record those, Snakemake would import pandas."""
-        words = [*PYTHON, str(WORKFLOW / "scripts" / name)]
         # With `exec`, the job's parent is Snakemake, and the job can tell when that has ended.
-        command = f"exec {shlex.join(words)} $PPID {shlex.quote(str(self.store.folder))} "
-        return command.replace("{", "{{").replace("}", "}}") + arguments
+        start = f"exec {shlex.join(JOB_COMMAND)} $PPID {shlex.quote(str(self.store.folder))}"
+        return start.replace("{", "{{").replace("}", "}}") + " {log:q} {threads} " + target
 
     def everything(self, wildcards: Any) -> list[str]:
         self._begin()
@@ -108,7 +106,8 @@ class Project:
             self._has_begun = True
 
     def _open_workshop(self) -> None:
-        if self.store.unfinished(self._plan.needed()) and (workshop := own_workshop()):
+        is_worth_it = is_workshop_open() or self.store.unfinished(self._plan.needed())
+        if is_worth_it and (workshop := own_workshop()):
             os.environ[ADDRESS] = workshop.address
 
     def _lift_rate_limit(self) -> None:

@@ -14,8 +14,11 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
+from mlfigs import WORKFLOW
+
 ADDRESS = "MLFIGS_WORKSHOP"  # The environment variable that tells a job the socket's path
 PYTHON = (sys.executable, "-P", "-X", "utf8")
+JOB_COMMAND = (*PYTHON, str(WORKFLOW / "scripts" / "job.py"))
 # A process with a library's threads in it cannot be forked safely.
 _ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
 
@@ -29,7 +32,7 @@ class Workshop:
             listener.bind(self.address)
             listener.listen(1024)
             self._process = subprocess.Popen(
-                [*PYTHON, "-m", "mlfigs.workflow.foreman", str(listener.fileno())],
+                [*PYTHON, "-m", "mlfigs.running.foreman", str(listener.fileno())],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,
@@ -60,3 +63,7 @@ def own_workshop() -> Workshop | None:
     if workshop := open_workshop():
         atexit.register(workshop.close)
     return workshop
+
+
+def is_workshop_open() -> bool:
+    return bool(own_workshop.cache_info().currsize)

@@ -11,11 +11,10 @@ from mlfigs import limits
 from mlfigs.arrays import Floats, Ints
 from mlfigs.data import copies
 from mlfigs.data.functions import on_grid, true_values, uniform_x
-from mlfigs.data.sources import from_file
+from mlfigs.data.sources import with_target
 from mlfigs.errors import InputError
-from mlfigs.inputs.bundled import bundled_table
 from mlfigs.inputs.features import Feature, model_inputs
-from mlfigs.inputs.observations import Observations, observations
+from mlfigs.inputs.observations import Observations
 from mlfigs.kinds.bias_variance.records import TestSet, TrainingSets
 from mlfigs.kinds.bias_variance.settings import Resampled, ResampledBundle, ResampledCsv, Truth
 from mlfigs.models.guards import origin_of, sorted_labels
@@ -52,10 +51,7 @@ def read(
     has_labels: bool,
     keeps_missing: bool = False,
 ) -> Observations:
-    if isinstance(data, ResampledCsv):
-        found = from_file(data, content, [*data.features, data.target], has_labels, keeps_missing)
-    else:
-        found = observations(bundled_table(data.kind, data.features, data.target), has_labels)
+    found = with_target(data, content, has_labels, keeps_missing)
     return _in_scikit_learns_order(found) if has_labels else found
 
 

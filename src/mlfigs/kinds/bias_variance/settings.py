@@ -30,7 +30,7 @@ from mlfigs.settings.figure import Figure, Figures
 from mlfigs.settings.functions import Function, Size
 from mlfigs.settings.style import Playback, Style, check_names, switchable
 from mlfigs.settings.sweep import ValueSweep
-from mlfigs.settings.tables import CsvFile, Names
+from mlfigs.settings.tables import TargetBundle, TargetCsv
 
 MOST_MODELS = 6
 Repeats = Annotated[int, Number(2, limits.REPEATS, whole=True)]
@@ -61,26 +61,12 @@ class Resampled(DataSection):
     """The share of rows that is held out."""
 
 
-class ResampledCsv(Resampled, CsvFile):
-    """Your own data: bootstrap samples, judged on a held-out split."""
-
-    features: Names
-    """Any number of columns."""
-    target: Name
-    """The column to predict: numbers, or labels with `loss: zero_one`."""
-
-    def check(self) -> None:
-        self.check_columns([*self.features, self.target])
+class ResampledCsv(Resampled, TargetCsv):
+    """Bootstrap samples of your table. The target is numbers, or labels with `loss: zero_one`."""
 
 
-class ResampledBundle(Resampled):
+class ResampledBundle(Resampled, TargetBundle):
     """A table that comes with scikit-learn, resampled as a file is."""
-
-    kind: Literal["diabetes", "iris", "wine", "breast_cancer"]
-    features: Names | None = None
-    """Left out, all of them."""
-    target: Name | None = None
-    """Left out, the table's own."""
 
 
 StudyData = Annotated[

@@ -7,17 +7,17 @@ from mlfigs.kinds.classification.settings import Classification
 from mlfigs.kinds.planning import Inputs, Planned, Planning
 from mlfigs.kinds.stepwise.plan import (
     PlannedRun,
-    attempts_of,
     casting_of,
     gathered,
     plan_alone,
+    plan_attempts,
+    plan_data,
     plan_recording,
 )
 from mlfigs.kinds.stepwise.settings import TrainingAnimation
 from mlfigs.settings.descent import Model
 from mlfigs.settings.recorded import Recorded
 from mlfigs.settings.style import Style
-from mlfigs.settings.tables import CsvFile
 
 # Wider pictures get their regions traced twice as finely.
 _WIDEST_AT_USUAL_DETAIL = 1100
@@ -36,9 +36,7 @@ def plan_run(
 ) -> PlannedRun:
     if isinstance(figure.model, Recorded):
         return plan_recording(name, figure, planning)
-    table = figure.data.path if isinstance(figure.data, CsvFile) else None
-    data = {"data": figure.data.seeded(figure.seed), "plane": figure.plane}
-    dataset = planning.job("generate_data", {}, data, table)
+    dataset = plan_data(figure, planning, plane=figure.plane)
     if isinstance(figure.model, Model):
         jobs = [
             planning.job(
@@ -53,7 +51,7 @@ def plan_run(
             casting_of(name, figure), {"datasets": [dataset], "trajectories": jobs}, jobs
         )
 
-    style, has_bands = planning.style, "decision" in pictures
+    style, of_last = planning.style, {"has_bands": "decision" in pictures}
     shared = {
         "seed": figure.seed,
         "members": figure.members,
@@ -61,11 +59,7 @@ def plan_run(
         "ylim": style.ylim,
         "detail": detail_for(style),
     }
-    attempts, origins = attempts_of(figure, planning, [dataset, shared], more_if_last=has_bands)
-    settings = shared | {"attempts": attempts, "has_bands": has_bands}
-    job = planning.job(
-        "fit_classifier", {"dataset": dataset}, settings, mem_mb=2000, origins=origins
-    )
+    job, attempts = plan_attempts("fit_classifier", figure, planning, dataset, shared, of_last)
     return PlannedRun(
         casting_of(name, figure, attempts), {"datasets": [dataset], "tracings": [job]}, [job]
     )

@@ -10,12 +10,10 @@ from numpy.random import RandomState
 from mlfigs.arrays import Floats, Ints, Mask
 from mlfigs.data import copies
 from mlfigs.data.functions import on_grid, true_values, uniform_x
-from mlfigs.data.sources import from_file
+from mlfigs.data.sources import with_target
 from mlfigs.errors import InputError
-from mlfigs.inputs.bundled import bundled_table
 from mlfigs.inputs.features import Feature, model_inputs
-from mlfigs.inputs.observations import observations
-from mlfigs.kinds.regression.settings import MeasuredCsv, MeasuredData, NoisyFunction
+from mlfigs.kinds.regression.settings import MeasuredData, NoisyFunction
 from mlfigs.kinds.stepwise.tables import cell_writer
 
 _MOST_DRAWN = 4000
@@ -78,10 +76,7 @@ class Measurements:
 def measured(data: MeasuredData, content: bytes = b"") -> Measurements:
     if isinstance(data, NoisyFunction):
         return _generated(data)
-    if isinstance(data, MeasuredCsv):
-        found = from_file(data, content, [*data.features, data.target], has_labels=False)
-    else:
-        found = observations(bundled_table(data.kind, data.features, data.target), False)
+    found = with_target(data, content, has_labels=False)
     count, held_out = len(found.targets), np.zeros(len(found.targets), dtype=bool)
     if data.test_fraction and count > 2:
         wanted, originals = (

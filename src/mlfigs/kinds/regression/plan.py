@@ -7,16 +7,16 @@ from mlfigs.kinds.planning import Planned, Planning
 from mlfigs.kinds.regression.settings import Regression
 from mlfigs.kinds.stepwise.plan import (
     PlannedRun,
-    attempts_of,
     casting_of,
     gathered,
     plan_alone,
+    plan_attempts,
+    plan_data,
     plan_recording,
 )
 from mlfigs.kinds.stepwise.settings import TrainingAnimation
 from mlfigs.settings.recorded import Recorded
 from mlfigs.settings.style import Style
-from mlfigs.settings.tables import CsvFile
 
 
 def plan(figure: Regression, planning: Planning) -> Planned:
@@ -28,19 +28,14 @@ def plan_run(
 ) -> PlannedRun:
     if isinstance(figure.model, Recorded):
         return plan_recording(name, figure, planning)
-    table = figure.data.path if isinstance(figure.data, CsvFile) else None
-    dataset = planning.job("generate_data", {}, {"data": figure.data.seeded(figure.seed)}, table)
+    dataset = plan_data(figure, planning)
     shared = {
         "seed": figure.seed,
         "members": figure.members,
         "xlim": planning.style.xlim,
         "keeps_path": not figure.sweep,
     }
-    attempts, origins = attempts_of(figure, planning, [dataset, shared])
-    settings = shared | {"attempts": attempts}
-    job = planning.job(
-        "fit_regressor", {"dataset": dataset}, settings, mem_mb=2000, origins=origins
-    )
+    job, attempts = plan_attempts("fit_regressor", figure, planning, dataset, shared)
     return PlannedRun(
         casting_of(name, figure, attempts), {"datasets": [dataset], "fits": [job]}, [job]
     )

@@ -24,7 +24,6 @@ from mlfigs.settings.fields import (
     Flag,
     Keyword,
     Keywords,
-    Name,
     Number,
     Section,
     Seed,
@@ -35,7 +34,7 @@ from mlfigs.settings.figure import Figures
 from mlfigs.settings.functions import Function, FunctionName, Size
 from mlfigs.settings.recorded import Recorded
 from mlfigs.settings.style import Style
-from mlfigs.settings.tables import CsvFile, Names
+from mlfigs.settings.tables import TargetBundle, TargetCsv
 
 PictureName: Any = Literal[PICTURES]
 RECORDED_PANELS = ("fit", "loss", "error", "residuals")
@@ -62,26 +61,12 @@ class _Split(DataSection):
     """Held out and drawn hollow. Left out, 0.3 for an ensemble or a sweep without folds."""
 
 
-class MeasuredCsv(_Split, CsvFile):
-    """Your own points."""
-
-    features: Names
-    """One column, to draw the fit along, or more."""
-    target: Name
-    """The column to predict."""
-
-    def check(self) -> None:
-        self.check_columns([*self.features, self.target])
+class MeasuredCsv(_Split, TargetCsv):
+    """Your own points. With one feature, the fit is drawn along it."""
 
 
-class MeasuredBundle(_Split):
+class MeasuredBundle(_Split, TargetBundle):
     """A table that comes with scikit-learn."""
-
-    kind: Literal["diabetes", "iris", "wine", "breast_cancer"]
-    features: Names | None = None
-    """Left out, all of them."""
-    target: Name | None = None
-    """Left out, the table's own, which is a number only in `diabetes`."""
 
 
 MeasuredData = Annotated[

@@ -44,9 +44,7 @@ class Contours:
             "mec": self._theme.ink,
         }
 
-    def panel(
-        self,
-    ) -> Panel:
+    def panel(self) -> Panel:
         land = self._landscape
 
         def draw(axes: Axes) -> None:

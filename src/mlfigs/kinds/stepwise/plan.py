@@ -4,13 +4,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from mlfigs.errors import Key
 from mlfigs.kinds.planning import Planned, Planning
 from mlfigs.kinds.stepwise.prose import VALIDATION
 from mlfigs.kinds.stepwise.requests import Attempt, Casting
 from mlfigs.kinds.stepwise.settings import Stepwise
 from mlfigs.settings.estimators import final_step
 from mlfigs.settings.fields import Section
+from mlfigs.settings.tables import CsvFile
 
 
 @dataclass(frozen=True)
@@ -41,11 +41,7 @@ def plan_alone(
     numbers = {str(at): key for at, key in enumerate(run.fits)}
     if figure.sweep and figure.sweep.folds:
         shared = {"folds": figure.sweep.folds, "seed": figure.seed}
-        attempts, origins = attempts_of(figure, planning, [dataset, shared])
-        settings = shared | {"attempts": attempts}
-        job = planning.job(
-            "cross_validate", {"dataset": dataset}, settings, mem_mb=2000, origins=origins
-        )
+        job, _ = plan_attempts("cross_validate", figure, planning, dataset, shared)
         numbers[VALIDATION], run.inputs[VALIDATION] = job, [job]
     pictures = plan_pictures(
         [run], figure.pictures, figure.animation, figure.style, planning, figure.filmstrip
@@ -61,21 +57,33 @@ def plan_recording(name: str, figure: Stepwise, planning: Planning) -> PlannedRu
     return PlannedRun(casting_of(name, figure), {"datasets": [job], "recordings": [job]}, [job])
 
 
-def attempts_of(
-    figure: Stepwise, planning: Planning, basis: Any, more_if_last: Any = None
-) -> tuple[list[Attempt], dict[str, Key]]:
-    """And the config key of each. `basis` is all else that a fit depends on."""
+def plan_data(figure: Stepwise, planning: Planning, **settings: Any) -> str:
+    table = figure.data.path if isinstance(figure.data, CsvFile) else None
+    data = figure.data.seeded(figure.seed)
+    return planning.job("generate_data", {}, {"data": data, **settings}, table)
+
+
+def plan_attempts(
+    rule: str,
+    figure: Stepwise,
+    planning: Planning,
+    dataset: str,
+    settings: dict[str, Any],
+    of_last: dict[str, Any] | None = None,
+) -> tuple[str, list[Attempt]]:
+    """One job for all of a figure's variants. `of_last` are settings that only the last heeds."""
     attempts, origins, variants = [], {}, figure.variants()
     for one in variants:
         is_own = isinstance(one.model, Section)
         spec, training = (one.model.model_dump(), one.train) if is_own else (one.model, None)
-        own = planning.fingerprint(basis, spec, training, one.size)
-        as_last = own if more_if_last is None else planning.fingerprint(own, more_if_last)
+        own = planning.fingerprint(dataset, settings, spec, training, one.size)
+        as_last = planning.fingerprint(own, of_last) if of_last else own
         attempts.append(
             Attempt(as_last if one is variants[-1] else own, as_last, spec, one.size, training)
         )
         origins[attempts[-1].id] = one.key
-    return attempts, origins
+    every = settings | (of_last or {}) | {"attempts": attempts}
+    return planning.job(rule, {"dataset": dataset}, every, mem_mb=2000, origins=origins), attempts
 
 
 def casting_of(name: str, figure: Stepwise, attempts: Sequence[Attempt] = ()) -> Casting:

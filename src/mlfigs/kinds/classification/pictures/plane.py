@@ -30,7 +30,7 @@ from mlfigs.scene.theme import BOUNDARY_WIDTH, Ink, theme_for
 
 
 class Plane:
-    """The plane that the runs' points lie in: its axes, its classes and their colours."""
+    """Its axes, its classes and their colours."""
 
     def __init__(self, runs: Sequence[Run], look: Look) -> None:
         self.runs, self.look, self.theme = runs, look, theme_for(look)

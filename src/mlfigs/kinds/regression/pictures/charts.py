@@ -7,8 +7,8 @@ import numpy as np
 from mlfigs.arrays import Floats, grid_points
 from mlfigs.errors import InputError, shortened
 from mlfigs.kinds.regression.fits import x_axis
+from mlfigs.kinds.regression.pictures.marks import Scatter
 from mlfigs.kinds.regression.pictures.run import Run
-from mlfigs.kinds.regression.pictures.view import Scatter
 from mlfigs.kinds.stepwise.contours import Contours
 from mlfigs.kinds.stepwise.scores import steps_axis
 from mlfigs.look import Look

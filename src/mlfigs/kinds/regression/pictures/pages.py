@@ -9,8 +9,9 @@ import numpy as np
 from mlfigs.inputs.features import Feature
 from mlfigs.kinds.regression.measurements import Measurements
 from mlfigs.kinds.regression.pictures.charts import coefficient_chart, contours_of, residual_panel
+from mlfigs.kinds.regression.pictures.marks import draw_points
 from mlfigs.kinds.regression.pictures.run import Run
-from mlfigs.kinds.regression.pictures.view import FitView, draw_points
+from mlfigs.kinds.regression.pictures.view import FitView
 from mlfigs.kinds.stepwise.logged import add_logged, logged_charts, logged_readout
 from mlfigs.kinds.stepwise.prose import judged_by
 from mlfigs.kinds.stepwise.runs import (

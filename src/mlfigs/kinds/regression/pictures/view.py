@@ -1,18 +1,15 @@
 """The points under a fit: along one feature, or with more, predicted against actual."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from matplotlib.artist import Artist
-from matplotlib.axes import Axes
-from matplotlib.lines import Line2D
-from matplotlib.patches import Polygon
 
-from mlfigs.arrays import Floats, Mask
+from mlfigs.arrays import Floats
 from mlfigs.kinds.regression.fits import x_axis
 from mlfigs.kinds.regression.measurements import Measurements
+from mlfigs.kinds.regression.pictures.marks import BAND, FittedCurve, Scatter, draw_points
 from mlfigs.kinds.regression.pictures.run import Run
 from mlfigs.kinds.stepwise.prose import is_sheet
 from mlfigs.look import Look
@@ -21,19 +18,15 @@ from mlfigs.scene.areas import MARGIN_STYLE
 from mlfigs.scene.axis import Axis, fitted, limited, within
 from mlfigs.scene.flow import Item
 from mlfigs.scene.labels import Label, Labelling
-from mlfigs.scene.marks import Drawn, Mark, Moving
+from mlfigs.scene.marks import Drawn, Mark
 from mlfigs.scene.page import Page
-from mlfigs.scene.panels import FOREGROUND, Panel
-from mlfigs.scene.points import CROWD, LEGEND_MARKER_SIZE, marker_size, point_style
-from mlfigs.scene.sheet import Sheet
-from mlfigs.scene.theme import DASHES, Ink, Theme, theme_for
+from mlfigs.scene.panels import Panel
+from mlfigs.scene.points import LEGEND_MARKER_SIZE, point_style
+from mlfigs.scene.theme import DASHES, Ink, theme_for
 from mlfigs.words import literal
 
 _MOST_RESIDUALS = 120
-_BAND = 0.125  # The strength of its tint
 _REACH = 0.3  # Of the data's height: how far beyond it the frame follows a fit
-
-Places = Callable[[int], Floats]  # (2, drawn rows) at a step
 
 
 class FitView:
@@ -70,7 +63,9 @@ class FitView:
             marks.append(Drawn(lambda axes: axes.plot(*truth, **self.styles["truth"])))
         places = np.array([data.features[0].spread(data.points[data.drawn, 0]), targets])
         if has_model:
-            marks.append(_Curve(self, run, y, places if self._has_residuals(run) else None))
+            marks.append(
+                FittedCurve(self.styles, run, y, places if self._has_residuals(run) else None)
+            )
         if has_model and run.steps.param == "n_train":
             marks.append(Scatter(run, lambda step: places))
         else:
@@ -106,9 +101,7 @@ class FitView:
         if has_model and any(map(self._has_residuals, runs)):
             key.append([flow.line(**styles["residual"]), say("residuals")])
         if any(fit.spread is not None for fit in fits):
-            key.append(
-                [flow.patch(facecolor=self.theme.tint(self.theme.fit, _BAND)), say("spread")]
-            )
+            key.append([flow.patch(facecolor=self.theme.tint(self.theme.fit, BAND)), say("spread")])
         if labels:
             panels[0].labelling = self._labelling(labels, has_model)
         page.key(key)
@@ -183,87 +176,6 @@ class FitView:
                 y, label="", marks={}
             )
         return x, y
-
-
-def draw_points(
-    theme: Theme, data: Measurements, places: Floats, trained: Mask, axes: Axes
-) -> list[Artist]:
-    """Held-out points are hollow and a little smaller, so that those that were fitted stand out."""
-    held_out = data.held_out[data.drawn]
-    size = marker_size(axes, count := int((held_out | trained).sum()))
-    # A crowd would hide the fit, so the fit goes over it.
-    is_crowd = count > CROWD // 5
-    lines = [
-        Line2D(
-            *places[:, chosen],
-            zorder=1 if is_crowd else FOREGROUND - 4 * hollow,
-            rasterized=count > CROWD,
-            **point_style(theme, 0, (0.8 if hollow else 1.0) * size, hollow),
-        )
-        for chosen, hollow in ((held_out, True), (trained, False))
-    ]
-    return [axes.add_artist(line) for line in lines]
-
-
-@dataclass(frozen=True)
-class Scatter(Moving):
-    """Points that move, or come and go."""
-
-    run: Run
-    places: Places
-
-    def draw(self, sheet: Sheet, axes: Axes, step: int) -> Sequence[Artist]:
-        return draw_points(
-            sheet.theme, self.run.data, self.places(step), self.run.trained_on(step), axes
-        )
-
-    def inks(self, theme: Theme) -> list[str]:
-        return [theme.classes[0]]
-
-
-@dataclass(frozen=True)
-class _Curve(Moving):
-    """With its band, its tube, and any residuals from these points."""
-
-    view: FitView
-    run: Run
-    y: Axis
-    points: Floats | None
-
-    shades = 8
-
-    def draw(self, sheet: Sheet, axes: Axes, step: int) -> Sequence[Artist]:
-        fit, x, styles, reach = (
-            self.run.at(step),
-            self.run.places,
-            self.view.styles,
-            self.y.in_reach,
-        )
-        artists: list[Artist] = []
-        if fit.spread is not None:
-            ends = reach(np.r_[fit.curve + 2 * fit.spread, (fit.curve - 2 * fit.spread)[::-1]])
-            outline = np.column_stack([np.r_[x, x[::-1]], ends])
-            artists.append(Polygon(outline, fc=sheet.theme.fit, alpha=_BAND, lw=0, zorder=0.5))
-        if self.points is not None:
-            across, up, ends = np.vstack([self.points, reach(fit.predicted)])[
-                :, self.run.trained_on(step)
-            ]
-            strokes = np.array([[across, across, across], [up, ends, np.nan * up]]).transpose(
-                0, 2, 1
-            )
-            artists.append(Line2D(*strokes.reshape(2, -1), **styles["residual"]))
-        for side in (-1, 1) if fit.tube else ():
-            artists.append(
-                Line2D(x, reach(fit.curve + side * fit.tube), snap=False, **styles["tube"])
-            )
-        artists.append(Line2D(x, reach(fit.curve), snap=False, **styles["fit"]))
-        return [axes.add_artist(artist) for artist in artists]
-
-    def inks(self, theme: Theme) -> list[str]:
-        return [theme.fit, self.view.styles["residual"]["color"]]
-
-    def grounds(self, theme: Theme) -> list[str]:
-        return [theme.tint(theme.fit, _BAND)]
 
 
 def _is_same(one: Measurements, other: Measurements) -> bool:

@@ -14,8 +14,8 @@ from typing import NamedTuple
 
 from mlfigs.errors import EXIT_INTERRUPTED
 from mlfigs.kinds import KINDS
-from mlfigs.workflow.supervision import SECONDS_BETWEEN_LOOKS, Supervision
-from mlfigs.workflow.worker import Order, Worker, prepare_process
+from mlfigs.running.supervision import SECONDS_BETWEEN_LOOKS, Supervision
+from mlfigs.running.worker import Order, Worker, prepare_process
 
 
 class _Customer(NamedTuple):
@@ -65,7 +65,7 @@ class Foreman:
         customer, worker = _Customer(connection, streams), None
         try:
             order = Order(*os.fsdecode(message).split("\0"))
-            worker = self._worker_for(order.key.split("/")[0])
+            worker = self._worker_for(order.step)
             self._running[Supervision(order, worker, streams)] = customer
         except (OSError, ValueError, KeyError, TypeError):  # Its build has been superseded.
             if worker:
@@ -93,7 +93,7 @@ class Foreman:
 def _load_libraries() -> None:
     gc.disable()
     modules = (kind.module_name(name) for kind in KINDS.values() for name in ("steps", "pictures"))
-    for module in ["mlfigs.workflow.job", *modules]:
+    for module in ["mlfigs.workflow.job", "mlfigs.publishing.publish", *modules]:
         with suppress(Exception):  # A job will tell of any that it needs and cannot load.
             import_module(module)
     gc.freeze()  # Or the collector would make each worker copy the pages that it scans.

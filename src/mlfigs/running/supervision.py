@@ -11,9 +11,10 @@ from pathlib import Path
 import psutil
 
 from mlfigs.errors import EXIT_INTERRUPTED, InputError, Key
+from mlfigs.processes import die_with_parent
+from mlfigs.running.reporting import reported
+from mlfigs.running.worker import PUBLISH, Order, Worker, prepare_process
 from mlfigs.workflow.plan import errors_located
-from mlfigs.workflow.reporting import reported
-from mlfigs.workflow.worker import Order, Worker, prepare_process
 
 SECONDS_BETWEEN_LOOKS = 0.1
 # What a worker still holds would count against its next job.
@@ -24,7 +25,8 @@ class Supervision:
     def __init__(self, order: Order, worker: Worker, streams: Sequence[int]) -> None:
         self._order, self.worker, self._errors = order, worker, streams[1]
         store, self._plan = order.opened()
-        self._job, self._spent = self._plan.jobs[order.key], store.spent.absolute()
+        self._job = None if order.step == PUBLISH else self._plan.jobs[order.key]
+        self._spent = store.spent.absolute()
         self._before = _total(self._spent)
         self._fit: Key = ()
         self._seconds = self._fit_started = self._weighed = 0.0
@@ -34,20 +36,22 @@ class Supervision:
     def status(self) -> int | None:
         """None while the job runs. It never waits; after a failure, dismiss the worker."""
         try:
-            with errors_located(self._plan, self._job):
-                return self._look()
+            if (status := self._listen()) is None and self._job:
+                with errors_located(self._plan, self._job):
+                    self._enforce_limits()
+            return status
         except (InputError, OSError) as error:
             with open(self._errors, "w", encoding="utf-8", closefd=False) as errors:
                 log = Path(self._order.folder, self._order.log)
-                return reported(error, log, self._job.step, errors)
+                return reported(error, log, self._order.step, errors)
 
     @property
     def leaves_worker_fit(self) -> bool:
         """matplotlib would go on using a font that it has loaded, though the file changed."""
         is_large = psutil.Process(self.worker.pid).memory_info().rss > _MOST_BYTES_KEPT
-        return not is_large and "font" not in self._job.sources
+        return not (is_large or (self._job and "font" in self._job.sources))
 
-    def _look(self) -> int | None:
+    def _listen(self) -> int | None:
         earlier, self._looked = self._looked, time.monotonic()
         self._seconds += min(self._looked - earlier, 1.0)  # Time spent suspended does not count.
         while self.worker.channel.poll():
@@ -60,7 +64,6 @@ class Supervision:
                     file.write(f"{self._seconds:.2f}\n")
                 return news
             self._fit, self._fit_started = news, self._seconds
-        self._enforce_limits()
         return None
 
     def _enforce_limits(self) -> None:
@@ -83,6 +86,7 @@ class Supervision:
 def run_alone(order: Order, is_wanted: Callable[[], bool]) -> int:
     """Where there is no workshop, as on a cluster's node."""
     prepare_process()
+    die_with_parent()
     worker = Worker()
     try:
         supervision = Supervision(order, worker, (1, 2))

@@ -14,9 +14,11 @@ from typing import NamedTuple
 
 from mlfigs.errors import Key
 from mlfigs.processes import die_with_parent, signal_descendants
+from mlfigs.running.reporting import exit_status
 from mlfigs.workflow.plan import Plan
-from mlfigs.workflow.reporting import exit_status
 from mlfigs.workflow.store import Store
+
+PUBLISH = "publish"
 
 
 class Order(NamedTuple):
@@ -31,6 +33,10 @@ class Order(NamedTuple):
     @property
     def key(self) -> str:
         return "/".join(self.output.split("/")[-2:])
+
+    @property
+    def step(self) -> str:
+        return self.key.split("/")[0]
 
     def opened(self) -> tuple[Store, Plan]:
         os.chdir(self.folder)
@@ -88,16 +94,22 @@ def _run_next(channel: Connection) -> None:
         channel.send_bytes(json.dumps(news).encode())
 
     def work() -> None:
-        from mlfigs.workflow.job import run_job  # After the fork, since NumPy may start threads.
-
         store, plan = order.opened()
-        run_job(plan, store, plan.jobs[order.key], int(order.threads), tell)
+        # Imported after the fork, since NumPy may start threads.
+        if order.step == PUBLISH:
+            from mlfigs.publishing.publish import publish
+
+            print(publish(plan, store))
+        else:
+            from mlfigs.workflow.job import run_job
+
+            run_job(plan, store, plan.jobs[order.key], int(order.threads), tell)
 
     order = Order(*json.loads(channel.recv_bytes()))
     for own in (1, 2):
         os.dup2(stream := recv_handle(channel), own)
         os.close(stream)
-    status = exit_status(Path(order.folder, order.log), order.key.split("/")[0], work)
+    status = exit_status(Path(order.folder, order.log), order.step, work)
     sys.stdout.flush()
     sys.stderr.flush()
     tell(status)
