@@ -55,6 +55,12 @@ class Field:
         ink = palette.index(sheet.theme.ink)
         self._shades = palette.blend(ink, opacities, tints[:, None]).ravel()
         self._neutral = palette.index(sheet.theme.neutral)
+        # The line gives way to a label that it passes.
+        is_open = np.ones((sheet.height + cell, sheet.width + cell), dtype=bool)
+        for label in sheet.labels[axes]:
+            is_open[label.region] = False
+        grid = self._box._replace(width=self._columns * cell, height=self._rows * cell)
+        self._is_open = is_open[grid.region].reshape(self._rows, cell, self._columns, cell)
 
     def __call__(self, canvas: Bytes, step: int) -> None:
         scores = self._regions.scores(step, self._nodes, rough=True)
@@ -77,7 +83,8 @@ class Field:
         rows, columns, corners = self._cells_where(is_near)
         if len(rows):
             at_corners = untied(scores.take(corners.ravel(), axis=1)).reshape(-1, *corners.shape)
-            cells[rows, :, columns] = self._shaded(at_corners).T.reshape(-1, cell, cell)
+            is_open = self._is_open[rows, :, columns].reshape(len(rows), -1).T
+            cells[rows, :, columns] = self._shaded(at_corners, is_open).T.reshape(-1, cell, cell)
         canvas[box.region] = pixels[: box.height, : box.width]
 
     def _cells_where(self, is_chosen: Mask) -> tuple[Ints, Ints, Ints]:
@@ -85,7 +92,7 @@ class Field:
         rows, columns = np.divmod(np.flatnonzero(is_chosen), self._columns)
         return rows, columns, rows * (self._columns + 1) + columns + self._corner_offsets
 
-    def _shaded(self, corners: Floats) -> Bytes:
+    def _shaded(self, corners: Floats, is_open: Mask) -> Bytes:
         """From scores at cells' corners, (classes, 4, cells), to (pixels in a cell, cells)."""
         if len(corners) == 2:
             gap = corners[1] - corners[0]
@@ -107,7 +114,9 @@ class Field:
             confidence = self._confidence(corners, rivals)
         shade = np.clip((self._half_width + 0.5 - distance) * EDGE_SHADES + 0.5, 0, EDGE_SHADES)
         codes = winner * np.uint8(_BANDS) + _band(confidence)
-        return self._shades.take(codes * np.uint8(EDGE_SHADES + 1) + shade.astype(np.uint8))
+        return self._shades.take(
+            codes * np.uint8(EDGE_SHADES + 1) + shade.astype(np.uint8) * is_open
+        )
 
     def _distance(self, gap: Floats) -> NDArray[np.float32]:
         """From each pixel to where a gap is 0.

@@ -7,6 +7,8 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import RendererAgg
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
 
 from mlfigs.arrays import Bytes
 from mlfigs.film.field import Field
@@ -97,7 +99,7 @@ def _redrawn(stage: Stage, axes: Axes, mark: Moving) -> Layer:
     sheet, region = stage.sheet, stage.sheet.boxes[axes].region
 
     def paint(canvas: Bytes, step: int) -> None:
-        pixels = _rendered(stage, mark.draw(sheet, axes, step))
+        pixels = _rendered(stage, axes, mark.draw(sheet, axes, step))
         stage.blend_into(pixels[region], canvas[region], mark.shades)
 
     return paint
@@ -109,15 +111,30 @@ def _added_to(stage: Stage, axes: Axes, mark: Accumulating) -> Layer:
 
     def paint(canvas: Bytes, step: int) -> None:
         nonlocal drawn_until
-        pixels = _rendered(stage, mark.draw(sheet, axes, step, drawn_until), never_cleared)
+        pixels = _rendered(stage, axes, mark.draw(sheet, axes, step, drawn_until), never_cleared)
         drawn_until = step
         stage.blend_into(pixels[region], canvas[region], mark.shades)
 
     return paint
 
 
-def _rendered(stage: Stage, artists: Sequence[Artist], onto: RendererAgg | None = None) -> Bytes:
-    pixels = stage.drawn(artists, onto)
+def _rendered(
+    stage: Stage, axes: Axes, artists: Sequence[Artist], onto: RendererAgg | None = None
+) -> Bytes:
+    """Lines give way to the labels that they pass."""
+    onto = onto or stage.cleared_renderer()
+    pixels = np.asarray(onto.buffer_rgba())
     for artist in artists:
+        labels = stage.sheet.labels[axes] if _is_line(artist) else []
+        under = [pixels[label.region].copy() for label in labels]
+        artist.draw(onto)
+        for label, before in zip(labels, under, strict=True):
+            pixels[label.region] = before
         artist.remove()
     return pixels
+
+
+def _is_line(artist: Artist) -> bool:
+    if isinstance(artist, Line2D):
+        return artist.get_linestyle() != "None"
+    return isinstance(artist, Patch) and not artist.get_fill()

@@ -41,14 +41,17 @@ class Stage:
     def new_renderer(self) -> RendererAgg:
         return RendererAgg(self.sheet.width, self.sheet.height, self.sheet.figure.dpi)
 
-    def drawn(self, artists: Sequence[Artist], onto: RendererAgg | None = None) -> Bytes:
-        """RGBA of these artists alone, or added to a renderer's. Valid until the next call."""
-        if onto is None:
-            onto = self._scratch
-            onto.clear()
+    def cleared_renderer(self) -> RendererAgg:
+        """The same one each time."""
+        self._scratch.clear()
+        return self._scratch
+
+    def drawn(self, artists: Sequence[Artist]) -> Bytes:
+        """RGBA of these artists alone. Valid until the next call."""
+        renderer = self.cleared_renderer()
         for artist in artists:
-            artist.draw(onto)
-        return np.asarray(onto.buffer_rgba())
+            artist.draw(renderer)
+        return np.asarray(renderer.buffer_rgba())
 
     def blend_into(self, pixels: Bytes, onto: Bytes, shades: int = EDGE_SHADES) -> None:
         """Blend RGBA pixels into an array of indices of the same size."""

@@ -8,6 +8,7 @@ from mlfigs.scene.blocks import Content, PanelRow, Stack, Words
 from mlfigs.scene.flow import Flow, Item, NumberColumn, Quiet, Strong, widest
 from mlfigs.scene.labels import Label
 from mlfigs.scene.panels import Panel
+from mlfigs.scene.rows import YLabels
 from mlfigs.scene.sheet import Sheet
 from mlfigs.scene.text import ASCENT, LEADING, Typesetter
 from mlfigs.scene.theme import SMALL_SIZE, TITLE_SIZE
@@ -69,14 +70,16 @@ class Layout:
     def _arrange(self, keys: list[list[Item]]) -> None:
         """The column is beside a single panel, or all of a wide page's; else beside the charts."""
         content, type_, room = self._content, self._type, self._room
-        maps = sum(len(row.panels) for row in content.main if isinstance(row, PanelRow))
-        is_beside = content.is_wide or maps == 1
+        maps = [one for row in content.main if isinstance(row, PanelRow) for one in row.panels]
+        is_beside = content.is_wide or len(maps) == 1
         charts = content.charts[: None if content.is_wide else 1] if is_beside else []
         other_charts = content.charts[len(charts) :]
         words = self._key_lines([*keys, [[Quiet(note)] for note in content.notes]])
         side_words, foot_words = (words, []) if content.is_wide else ([], words)
         numbers = self._arrange_heading(has_column=bool(charts or side_words))
-        if not (content.charts or side_words or (is_beside and len(numbers) > 2)):
+        # A plane leaves room for a column of numbers, where a curve is better for the width.
+        has_room = is_beside and len(numbers) > 2 and all(one.is_map for one in maps)
+        if not (content.charts or side_words or has_room):
             numbers, foot_words = [], [numbers, *foot_words]
 
         width = self._column_width(numbers, side_words, charts)
@@ -85,7 +88,7 @@ class Layout:
         for block in content.main:
             (upper if other_charts and not is_beside else main).add(block)
         if other_charts:
-            (foot if is_beside else main).add(_chart_row(other_charts, has_maps=maps > 0))
+            (foot if is_beside else main).add(_chart_row(other_charts, has_maps=bool(maps)))
         self._fill_column(side, numbers, side_words, charts)
         for items in filter(None, foot_words):
             foot.add(Words(items, 1))
@@ -120,7 +123,8 @@ class Layout:
         for panel, caption in zip(charts, captions, strict=True):
             if caption:
                 side.add(NumberColumn(caption, self._type, side.width), space=9)
-            side.add(PanelRow([panel], 0.5, 0, 3 if caption else 9, "none" if caption else "above"))
+            y_labels: YLabels = "none" if caption else "beside" if panel.is_map else "above"
+            side.add(PanelRow([panel], 0.5, 0, 3 if caption else 9, y_labels))
 
     def _key_lines(self, keys: list[list[Item]]) -> list[list[Item]]:
         """Groups share a line where they fit on it."""

@@ -97,4 +97,6 @@ class Ruled:
             sheet.write(label, left - TICK_ROOM, above, theme.muted, align=1.0)
         for own, label, x, y in self.placement.placed:
             sheet.write(label, left + x, top + y, theme.legible(own.colour), zorder=FOREGROUND + 2)
-            sheet.labels[axes].append(sheet.box(left + x, top + y, label.width, label.height))
+            sheet.labels[axes].append(
+                sheet.box(left + x - 2, top + y, label.width + 4, label.height)
+            )
