@@ -11,9 +11,9 @@ from typing import BinaryIO
 
 import numpy as np
 
-from mlfigs.arrays import Bytes, Ints
+from mlfigs.arrays import Ints
 from mlfigs.film.palette import TRANSPARENT
-from mlfigs.film.patches import Patch, patches
+from mlfigs.film.patches import Patch
 
 _GLOBAL_PALETTE_OF_256 = 0xF7
 _LOOP_FOREVER = b"!\xff\x0bNETSCAPE2.0\x03\x01\x00\x00\x00"
@@ -26,12 +26,12 @@ def write_gif(
     file: BinaryIO,
     size: tuple[int, int],
     palette: Ints,
-    frames: Iterable[Bytes],
+    patches: Iterable[Patch],
     durations: Iterable[int],
     loop: bool,
 ) -> None:
-    """Frames are indices into the palette. Durations are milliseconds, in tens."""
-    rest = patches(frames)
+    """Durations are milliseconds, in tens."""
+    rest = iter(patches)
     early = list(_within_budget(rest))
     order = _most_used_first(early[1:])
     indices = np.argsort(order).astype(np.uint8)
@@ -46,18 +46,18 @@ def write_gif(
     file.write(b";")
 
 
-def _within_budget(found: Iterator[Patch]) -> Iterator[Patch]:
+def _within_budget(patches: Iterator[Patch]) -> Iterator[Patch]:
     held = 0
-    for patch in found:
+    for patch in patches:
         yield patch
         if (held := held + len(patch.positions) + _FRAME_OVERHEAD) > _MOST_HELD:
             return
 
 
-def _most_used_first(found: list[Patch]) -> Ints:
+def _most_used_first(patches: list[Patch]) -> Ints:
     """The palette's order in the file. A frame of low indices alone gets shorter codes."""
     uses = np.zeros(256)
-    for patch in found:
+    for patch in patches:
         is_used = np.bincount(patch.colours, minlength=256) > 0
         uses += is_used / is_used.sum() ** 2  # Frames with few colours gain the most.
     uses[TRANSPARENT] = np.inf

@@ -1,4 +1,4 @@
-"""What each frame of a GIF has to redraw."""
+"""What each frame of an animation has to redraw."""
 
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple

@@ -9,9 +9,11 @@ from mlfigs import limits
 from mlfigs.arrays import Bytes
 from mlfigs.errors import InputError
 from mlfigs.film.gif import write_gif
+from mlfigs.film.mp4 import Mp4
 from mlfigs.film.painters import staged
+from mlfigs.film.patches import patches
 from mlfigs.film.stage import Stage
-from mlfigs.film.transcode import TRANSCODERS
+from mlfigs.film.webp import Webp
 from mlfigs.look import Look
 from mlfigs.outputs import Progress
 from mlfigs.scene.picture import Picture
@@ -53,7 +55,7 @@ def render(
         chosen = picture.frames(count)
         with type_.fonts.in_use():
             stage = staged(picture, replace(look, width=width), type_, chosen)
-            files = _encoded(stage, chosen, timing, max_mb, progress)
+            files = _encoded(stage, chosen, timing, progress)
         largest = max(files.keys() & timing.formats, key=lambda format_: len(files[format_]))
         if (megabytes := len(files[largest]) / 1e6) <= max_mb:
             break
@@ -90,9 +92,9 @@ def render(
 
 
 def _encoded(
-    stage: Stage, steps: list[int], timing: Timing, max_mb: float, progress: Progress
+    stage: Stage, steps: list[int], timing: Timing, progress: Progress
 ) -> dict[str, bytes]:
-    """Stops at the first format that is over the budget."""
+    """Each frame is painted once, and passes through every format's encoder."""
 
     def frames() -> Iterator[Bytes]:
         for done, frame in enumerate(stage.frames(steps)):
@@ -101,11 +103,10 @@ def _encoded(
 
     lengths, gif = durations(len(steps), timing), BytesIO()
     size = stage.sheet.width, stage.sheet.height
-    write_gif(gif, size, stage.palette.colours, frames(), lengths, timing.loop)
-    files = {"gif": gif.getvalue()}
-    for format_ in sorted(timing.formats):
-        if format_ != "gif":
-            files[format_] = TRANSCODERS[format_](files["gif"], lengths, timing)
-        if len(files[format_]) > 1e6 * max_mb:
-            break
-    return files
+    palette = stage.palette.colours
+    mp4 = Mp4(size, palette, len(steps), timing) if "mp4" in timing.formats else None
+    webp = Webp(palette) if "webp" in timing.formats else None
+    found = patches(mp4.passing(frames()) if mp4 else frames())
+    write_gif(gif, size, palette, webp.passing(found) if webp else found, lengths, timing.loop)
+    files = {"gif": gif.getvalue()} | ({"mp4": mp4.file} if mp4 else {})
+    return files | ({"webp": webp.file(size, lengths, timing.loop)} if webp else {})
