@@ -30,6 +30,7 @@ class Unveiling:
     def __init__(self, stage: Stage, axes: Axes, curves: Curves) -> None:
         self._stage, self._axes, self._box = stage, axes, stage.sheet.boxes[axes]
         self._strokes = [self._stroke(trace) for trace in curves.traces]
+        self._disc = _disc(END_DOT_SIZE * stage.sheet.scale / 2)
 
     def __call__(self, canvas: Bytes, step: int) -> None:
         pixels, blend = canvas.ravel(), self._stage.palette.blend
@@ -41,17 +42,13 @@ class Unveiling:
             self._dot(canvas[self._box.region], x, y, stroke.colour)
 
     def _dot(self, panel: Bytes, x: float, y: float, colour: int) -> None:
-        radius = END_DOT_SIZE * self._stage.sheet.scale / 2
-        if not (-radius < x < self._box.width + radius and -radius < y < self._box.height + radius):
+        reach = len(self._disc) // 2
+        if not (-reach < x < self._box.width + reach and -reach < y < self._box.height + reach):
             return
-        top, left = max(int(y - radius), 0), max(int(x - radius), 0)
-        patch = panel[top : int(y + radius) + 2, left : int(x + radius) + 2]
-        down, across = np.ogrid[: patch.shape[0], : patch.shape[1]]
-        cover = np.clip(
-            radius + 0.5 - np.hypot(down + top + 0.5 - y, across + left + 0.5 - x), 0, 1
-        )
-        opacities = np.rint(cover * EDGE_SHADES) * (OPAQUE // EDGE_SHADES)
-        patch[:] = self._stage.palette.blend(colour, opacities, patch)
+        top, left = int(y) - reach, int(x) - reach
+        patch = panel[max(top, 0) : top + 2 * reach, max(left, 0) : left + 2 * reach]
+        disc = self._disc[max(-top, 0) :, max(-left, 0) :][: patch.shape[0], : patch.shape[1]]
+        patch[:] = self._stage.palette.blend(colour, disc, patch)
 
     def _stroke(self, trace: Trace) -> _Stroke:
         stage, box, sheet = self._stage, self._box, self._stage.sheet
@@ -87,3 +84,10 @@ class Unveiling:
             windows = sliding_window_view(first, 2 * reach + 1, axis=axis)
             first = np.minimum.reduce(np.moveaxis(windows, -1, 0))
         return first
+
+
+def _disc(radius: float) -> Ints:
+    """Opacities, around the corner of a pixel."""
+    offsets = np.arange(-math.ceil(radius), math.ceil(radius)) + 0.5
+    cover = np.clip(radius + 0.5 - np.hypot(offsets[:, None], offsets), 0, 1)
+    return np.rint(cover * EDGE_SHADES).astype(np.intp) * (OPAQUE // EDGE_SHADES)

@@ -38,7 +38,11 @@ class FitView:
         self.styles: dict[str, Ink] = {
             "fit": {"color": theme.fit, "linewidth": 1.6 if self.is_sheet else 2.4},
             "truth": {"color": theme.muted, "linewidth": 1.3, "linestyle": DASHES[1]},
-            "residual": {"color": theme.tint(theme.fit, 0.5), "linewidth": 1.0},
+            "residual": {
+                "color": theme.tint(theme.fit, 0.5),
+                "linewidth": 1.0,
+                "solid_capstyle": "butt",
+            },
             "tube": {"color": theme.fit} | MARGIN_STYLE,
         }
         self._axes: list[tuple[Axis, Axis]] = []
