@@ -5,6 +5,7 @@ import compileall
 
 from benchmarks import (
     builds,
+    calls,
     classifiers,
     features,
     frames,
@@ -26,6 +27,7 @@ SUITES = {
     "release": release,
     "studies": studies,
     "features": features,
+    "calls": calls,
 }
 
 parser = argparse.ArgumentParser(description=__doc__)

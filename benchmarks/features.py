@@ -6,6 +6,7 @@ from typing import Any
 from benchmarks.builds import COMMANDS
 from benchmarks.measure import MLFIGS, cold_build, header, project, row, timed
 from benchmarks.studies import FEATURES, write_table
+from benchmarks.watching import Watcher
 
 Settings = dict[str, Any]
 
@@ -97,6 +98,8 @@ def table() -> Iterator[str]:
         "10×",
         "`check` s",
         "10×",
+        "`watch` s",
+        "10×",
         "peak MB",
         "10×",
     )
@@ -108,7 +111,8 @@ def table() -> Iterator[str]:
                     write_table(folder / "data.csv", 10_000 * scale)
                 costs = [cold_build(folder, command) for command in COMMANDS.values()]
                 costs.append(timed([*MLFIGS, "check"], folder))
-            measured.append(
-                [*(f"{cost.seconds:.1f}" for cost in costs), f"{costs[0].megabytes:.0f}"]
-            )
+                watcher = Watcher(folder)
+                seconds = [*(cost.seconds for cost in costs), watcher.retitle(settings(scale))]
+                watcher.stop()
+            measured.append([*(f"{one:.1f}" for one in seconds), f"{costs[0].megabytes:.0f}"])
         yield row(name, *(cell for pair in zip(*measured, strict=True) for cell in pair))

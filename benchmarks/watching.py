@@ -5,11 +5,12 @@ import subprocess
 import time
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import psutil
 
 from benchmarks.builds import EDITS, our_config
-from benchmarks.measure import MLFIGS, SNAKEMAKE, fastest, header, project, row, timed
+from benchmarks.measure import MLFIGS, SNAKEMAKE, fastest, header, project, row, timed, write_config
 
 SAVES, LONG_RUN = 5, 200
 SMALL = """
@@ -28,6 +29,7 @@ class Watcher:
             [*MLFIGS, "watch"], cwd=folder, stdout=subprocess.PIPE, text=True
         )
         self._finish()
+        time.sleep(1)  # With nothing to build, the workshop may still be loading.
 
     def save(self, config: str, figure: str) -> tuple[float, float]:
         """Seconds until the figure's GIF has changed, and until everything is current."""
@@ -40,13 +42,24 @@ class Watcher:
         self._finish()
         return shown, time.perf_counter() - start
 
-    def megabytes(self) -> float:
-        own = psutil.Process(self.process.pid)
-        return sum(one.memory_info().rss for one in [own, *own.children()]) / 1e6
+    def retitle(self, config: dict[str, Any]) -> float:
+        """Seconds until every picture of this config has a new title."""
+        start = time.perf_counter()
+        write_config(self.folder, config | {"style": {"title": "A new title"}})
+        self._finish()
+        return time.perf_counter() - start
 
-    def stop_and_check(self) -> None:
+    def megabytes(self) -> float:
+        """Of all its processes, with the pages that they share counted once."""
+        own = psutil.Process(self.process.pid)
+        return sum(one.memory_full_info().pss for one in [own, *own.children(recursive=True)]) / 1e6
+
+    def stop(self) -> None:
         self.process.terminate()
         self.process.communicate()
+
+    def stop_and_check(self) -> None:
+        self.stop()
         timed([*MLFIGS, "check"], self.folder)
 
     def _finish(self) -> None:
