@@ -1,6 +1,7 @@
 """Cold builds and wide networks beside release 0.1.0, which is taken from git."""
 
 import shutil
+import statistics
 import subprocess
 import sys
 import time
@@ -9,7 +10,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from benchmarks.measure import MLFIGS, REPOSITORY, cold_build, fastest, header, project, row, timed
+from benchmarks.measure import MLFIGS, REPOSITORY, cold_build, header, project, row, timed
 
 RELEASE = "ad03427"
 NETWORKS = [([64, 64], 2000, 100), ([128, 128], 2000, 40), ([64, 64], 20_000, 10)]
@@ -39,10 +40,12 @@ def table() -> Iterator[str]:
         timed([sys.executable, "-m", "compileall", "-q", "src"], old)
         as_then = ["env", f"PYTHONPATH={old / 'src'}"]
         shutil.copy(old / "config.yaml", folder)
-        now = fastest(3, lambda: cold_build(folder)).seconds
-        then = fastest(3, lambda: cold_build(folder, [*as_then, *MLFIGS, "build"])).seconds
+        commands = [*MLFIGS, "build"], [*as_then, *MLFIGS, "build"]
+        # In turns, since a shared machine's speed drifts.
+        turns = [[cold_build(folder, one).seconds for one in commands] for _ in range(5)]
+        now, then = map(statistics.median, zip(*turns, strict=True))
         yield header("work", "s", "0.1.0 s", "0.1.0 ÷ ours", "ours ÷ plain NumPy")
-        yield row("0.1.0's config, cold", f"{now:.2f}", f"{then:.2f}", f"{then / now:.1f}", "")
+        yield row("0.1.0's config, cold", f"{now:.2f}", f"{then:.2f}", f"{then / now:.2f}", "")
         for hidden, points, iterations in NETWORKS:
             figure = {
                 "data": {"kind": "spirals", "samples_per_class": points // 2},

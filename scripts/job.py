@@ -4,9 +4,9 @@ Snakemake's `script:` directive would import Snakemake again in every job, and f
 Python's path has a space in it. Where there is a workshop, this loads nothing of mlfigs.
 """
 
+import _socket  # `socket` would double the time that this takes.
 import os
 import select
-import socket
 import sys
 
 EXIT_INTERRUPTED = 130
@@ -16,10 +16,12 @@ def main(parent: str, *words: str) -> int:
     def is_wanted() -> bool:
         return os.getppid() == int(parent)
 
-    order, workshop = [os.getcwd(), *words], socket.socket(socket.AF_UNIX)  # noqa: PTH109
+    order, workshop = [os.getcwd(), *words], _socket.socket(_socket.AF_UNIX)  # noqa: PTH109
     try:
         workshop.connect(os.environ["MLFIGS_WORKSHOP"])
-        socket.send_fds(workshop, [os.fsencode("\0".join(order))], (1, 2))
+        streams = b"".join(stream.to_bytes(4, sys.byteorder) for stream in (1, 2))
+        attached = [(_socket.SOL_SOCKET, _socket.SCM_RIGHTS, streams)]
+        workshop.sendmsg([os.fsencode("\0".join(order))], attached)
     except (KeyError, OSError):
         from mlfigs.running.supervision import run_alone
         from mlfigs.running.worker import Order
@@ -35,4 +37,4 @@ def main(parent: str, *words: str) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main(*sys.argv[1:]))
+    os._exit(main(*sys.argv[1:]))

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from multiprocessing import get_context
 
@@ -76,9 +76,18 @@ class _Study:
     training: TrainingSets
     test: TestSet
     seed: int | None
+    _checked: set[int] = field(default_factory=set)  # Families whose parameters have passed
 
     def fit(self, task: Task) -> Outcome:
-        family, repeat = task
+        from sklearn import config_context
+
+        with config_context(skip_parameter_validation=task[0] in self._checked):
+            outcome = self._fitted(*task)
+        if not outcome.one_class:
+            self._checked.add(task[0])
+        return outcome
+
+    def _fitted(self, family: int, repeat: int) -> Outcome:
         features, targets = self.training.of_repeat(repeat)
         origin = self.test.origins[-1]
         outcome = fit_family(
