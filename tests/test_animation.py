@@ -225,6 +225,32 @@ def test_an_animations_last_frame_is_its_still_region_by_region(settings, model)
     assert "100.0%" in texts(sheet) or not model
 
 
+@pytest.mark.parametrize(
+    ("kind", "settings", "ink"),
+    [
+        ("classification", {"train": {"learning_rate": 0.003}, "pictures": "boundary"}, LIGHT.ink),
+        (
+            "regression",
+            {
+                "data": {"coefficients": [4, 3], "x_range": [0, 2]},
+                "model": {"init": {"W": 3, "b": 9}},
+                "train": {"learning_rate": 0.01, "iterations": 60},
+                "pictures": "fit",
+            },
+            LIGHT.fit,
+        ),
+    ],
+)
+def test_a_moving_line_breaks_at_a_label(project, sheets, kind, settings, ink):
+    project.configure({kind: {"a": settings}}).build()
+    film = frames(next((project.figures / "a").glob("*.gif")))
+    is_line = (np.abs(film - rgb(ink)).max(axis=3) < 12).any(axis=0)
+    labels = next(iter(sheets[-1].labels.values()))
+    beside = [is_line[top : top + height, left - 4 : left] for left, top, _, height in labels]
+    assert any(one.any() for one in beside)
+    assert not any(is_line[label.region].any() for label in labels)
+
+
 @pytest.mark.parametrize("start", [([1, 0], -5), ([0, 0], 0), ([1, 1], 500), ([0, 0], -1)])
 def test_degenerate_starts(project, start):
     model = {"init": dict(zip("Wb", start, strict=True))}
