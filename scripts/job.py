@@ -28,12 +28,15 @@ def main(parent: str, *words: str) -> int:
 
         return run_alone(Order(*order), is_wanted)
     try:
-        while is_wanted():
-            if select.select([workshop], [], [], 0.1)[0]:
-                return (workshop.recv(1) or b"\1")[0]
-    except (KeyboardInterrupt, ConnectionError):
-        pass
-    return EXIT_INTERRUPTED
+        while not select.select([workshop], [], [], 0.1)[0]:
+            if not is_wanted():
+                return EXIT_INTERRUPTED
+        return workshop.recv(1)[0]
+    except KeyboardInterrupt:
+        return EXIT_INTERRUPTED
+    except (ConnectionError, IndexError):
+        print("mlfigs: error: the process that runs the jobs was stopped", file=sys.stderr)
+        return 1
 
 
 if __name__ == "__main__":

@@ -28,6 +28,13 @@ def is_alive(process):
         return False
 
 
+def is_fitting(process):
+    """A fit's helpers are children of a worker, which is a child of the foreman."""
+    with suppress(psutil.Error):
+        return "mlfigs.running.foreman" in process.parent().parent().cmdline()
+    return False
+
+
 @pytest.mark.parametrize(
     ("command", "how"),
     [
@@ -43,8 +50,7 @@ def test_nothing_outlives_the_command(project, command, how):
     ) as build:
         try:
             family = []
-            # The fit's two workers are the only processes with a sibling.
-            while len({one.ppid() for one in family}) == len(family):
+            while sum(map(is_fitting, family)) < 2:
                 assert build.poll() is None
                 time.sleep(0.2)
                 family = list(filter(is_alive, psutil.Process(build.pid).children(recursive=True)))
@@ -61,7 +67,11 @@ def test_nothing_outlives_the_command(project, command, how):
 @pytest.mark.parametrize(
     ("figure", "budget", "message"),
     [
-        ({"models": {"M": ENDLESS}}, {"fit_seconds": 1}, "models.M: one fit took more than 1 sec"),
+        (
+            {"models": {"M": ENDLESS}},
+            {"fit_seconds": 1},
+            "models.M: one fit, with its predictions, took more than 1 s;",
+        ),
         (
             {"models": {"M": ENDLESS}, "random_stream": "shared"},
             {"minutes": 0.02},

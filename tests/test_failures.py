@@ -73,6 +73,28 @@ def test_a_worker_that_is_killed_fails_its_job_in_our_words(project):
     assert not project.figures.exists()
 
 
+def test_a_reader_that_has_gone_does_not_stop_the_build(project):
+    project.configure(QUICK)
+    with subprocess.Popen([*MLFIGS, "build"], cwd=project.folder, stdout=subprocess.PIPE) as build:
+        build.stdout.close()
+    assert build.returncode == 0
+    assert "a/boundary.gif" in project.files()
+
+
+def test_snakemakes_directory_changes_neither_the_config_nor_the_figures_place(other):
+    (other.folder / "out").mkdir()
+    other.configure(QUICK).write("out/config.yaml", "not: ours")
+    other.mlfigs("build", "--", "--directory", "out")
+    assert "a/boundary.gif" in other.files()
+
+
+def test_a_job_whose_scratch_was_cleared_leaves_no_result(project):
+    project.store.create()
+    with pytest.raises(FileNotFoundError), project.store.writing("train/0"):
+        project.store.begin(b"{}")
+    assert not project.results()
+
+
 def test_the_scheduler_sleeps_while_jobs_wait_for_a_core(project):
     log = project.configure(QUICK).mlfigs("build", "-v", "--", "--verbose", "--cores", "1").stderr
     assert 0 < log.count("Ready jobs") <= 2 * log.count("Finished jobid")

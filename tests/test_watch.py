@@ -2,6 +2,7 @@
 
 import http.client
 import json
+import os
 import signal
 import subprocess
 import time
@@ -36,6 +37,8 @@ class Watch:
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             encoding="utf-8",
+            start_new_session=True,
+            env=os.environ | {"TMPDIR": str(project.folder.parent)},
         )
         self.address = self.process.stdout.readline().split()[-1]
         self.port = urlsplit(self.address).port
@@ -103,6 +106,16 @@ def test_a_new_save_stops_the_build_that_is_running(project, watch):
     watch.hear("Current")
     assert len(project.table("history.csv")) == 4
     assert any(not worker.is_running() for worker in workers)
+
+
+def test_ctrl_c_in_mid_encoding_is_no_error_and_leaves_nothing(project, watch):
+    settings = config(iterations=3000)
+    settings["classification"]["a"]["animation"] = {"frames": "all", "formats": "mp4"}
+    project.configure(settings)
+    until(lambda: any(project.folder.parent.rglob("film.mp4")))
+    os.killpg(watch.process.pid, signal.SIGINT)
+    assert watch.process.stdout.read() == ""
+    assert list(project.folder.parent.iterdir()) == [project.folder]
 
 
 def test_a_font_that_is_replaced_under_its_name_is_read_again(project, watch, other):

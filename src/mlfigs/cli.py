@@ -131,7 +131,8 @@ def _init(arguments: argparse.Namespace) -> int:
 
 def _build(arguments: argparse.Namespace) -> int:
     config = _existing(arguments.config)
-    options = {"config": config.name, "only": _names(arguments), "force": arguments.force}
+    path = config.parent.resolve() / config.name  # Snakemake may be given another --directory.
+    options = {"config": str(path), "only": _names(arguments), "force": arguments.force}
     return launch(config.parent, options, arguments.snakemake, arguments.verbose)
 
 

@@ -1,6 +1,7 @@
-"""Keeping child processes from outliving their parent."""
+"""A process's ties to its parent, its children and its reader."""
 
 import ctypes
+import os
 import signal
 import sys
 from contextlib import suppress
@@ -21,3 +22,11 @@ def signal_descendants(pid: int, how: signal.Signals) -> None:
         for process in psutil.Process(pid).children(recursive=True):
             with suppress(psutil.NoSuchProcess):
                 process.send_signal(how)
+
+
+def tell(line: str) -> None:
+    """Print it. A reader that has gone, as `head` does, is no reason to give up a build."""
+    try:
+        print(line, flush=True)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

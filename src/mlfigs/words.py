@@ -53,3 +53,7 @@ def sweep_value(value: object) -> str:
 
 def file_size(size: int) -> str:
     return f"{size / 1e6:.1f} MB" if size >= 999_500 else f"{max(size / 1e3, 1):.0f} kB"
+
+
+def so_many(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -44,7 +44,7 @@ class Drawing:
                 targets,
                 self._picture,
                 options.look,
-                typesetter(options.font and options.font.absolute()),
+                typesetter(options.font),
             )
 
     def _repr_png_(self) -> bytes | None:
@@ -63,7 +63,7 @@ class Drawing:
     @as_keywords()
     def _encoded(self, format_: str, keywords: dict[str, Any]) -> bytes:
         options = self._options.changed(keywords)
-        type_ = typesetter(options.font and options.font.absolute())
+        type_ = typesetter(options.font)
         if format_ in STILLS:
             return self._picture.still(options.look, type_).encoded(format_)
         if format_ == "mp4" and not find_spec("imageio_ffmpeg"):

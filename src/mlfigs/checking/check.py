@@ -8,6 +8,7 @@ from pathlib import Path
 from mlfigs.checking import report
 from mlfigs.checking.findings import Audit
 from mlfigs.errors import EXIT_BAD_INPUT, EXIT_INTERRUPTED, listed
+from mlfigs.processes import tell
 from mlfigs.workflow.launch import launch
 from mlfigs.workflow.plan import Plan
 from mlfigs.workflow.store import Store
@@ -36,12 +37,12 @@ def check(config: Path, report_file: Path | None, verbose: bool) -> int:
     if findings:
         verdict = f"{len(findings)} files or spans are not current. {audit.advice(config)}"
     for line in report.lines(chapters):
-        print(line)
+        tell(line)
     if audit.strangers:
-        print(f"Not made by mlfigs, so not checked: {listed(audit.strangers)}")
+        tell(f"Not made by mlfigs, so not checked: {listed(audit.strangers)}")
     if audit.foreign:
-        print(f"Of other configs, so not checked: {listed(audit.foreign)}")
-    print(verdict)
+        tell(f"Of other configs, so not checked: {listed(audit.foreign)}")
+    tell(verdict)
     if summary := os.environ.get("GITHUB_STEP_SUMMARY"):
         with Path(summary).open("a", encoding="utf-8") as file:
             file.write(report.markdown(verdict, chapters))
@@ -56,5 +57,5 @@ def check(config: Path, report_file: Path | None, verbose: bool) -> int:
         report_file = usual_report
     report_file.parent.mkdir(parents=True, exist_ok=True)
     report_file.write_bytes(report.page(verdict, chapters))
-    print(f"Report: {report_file}")
+    tell(f"Report: {report_file}")
     return _EXIT_DIFFERS

@@ -42,7 +42,7 @@ class Budget(Section):
     """A job that passes one of these is stopped, with an error that names its figure or model."""
 
     fit_seconds: Allowance = 60.0
-    """For one fit of a scikit-learn model."""
+    """For one fit of a scikit-learn model, and for its predictions at one step."""
     minutes: Allowance = 30.0
     """For all the jobs of one build, added up. Finished jobs are kept for the next."""
     memory_gb: Allowance = 4.0

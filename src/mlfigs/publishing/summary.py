@@ -7,7 +7,7 @@ from mlfigs.look import FILMS
 from mlfigs.publishing import gallery
 from mlfigs.publishing.install import Outcome
 from mlfigs.publishing.metrics import metrics
-from mlfigs.words import file_size
+from mlfigs.words import file_size, so_many
 from mlfigs.workflow.plan import Plan, PlannedFigure
 from mlfigs.workflow.store import Store
 
@@ -46,11 +46,12 @@ def _of_figure(name: str, figure: PlannedFigure, store: Store, outcome: Outcome)
 
 def _of_other_files(plan: Plan, outcome: Outcome) -> Iterator[str]:
     if outcome.copied:
-        yield f"{plan.site['images']}: copied {outcome.copied} pictures"
+        yield f"{plan.site['images']}: copied {so_many(outcome.copied, 'picture')}"
     for revision in outcome.posts:
-        yield f"{revision.path}: updated {len(revision.stale)} spans"
+        yield f"{revision.path}: updated {so_many(len(revision.stale), 'span')}"
     if outcome.removed:
-        yield f"Removed {len(outcome.removed)} files that the config no longer calls for."
+        files = so_many(len(outcome.removed), "file")
+        yield f"Removed {files} that the config no longer calls for."
     for path, copy in outcome.kept.items():
         yield f"Replaced {path}; what it held is in {copy}."
     for path in outcome.spared:

@@ -12,7 +12,7 @@ from multiprocessing.connection import wait
 from pathlib import Path
 from typing import NamedTuple
 
-from mlfigs.errors import EXIT_INTERRUPTED
+from mlfigs.errors import EXIT_INTERRUPTED, PREFIX
 from mlfigs.kinds import KINDS
 from mlfigs.running.supervision import SECONDS_BETWEEN_LOOKS, Supervision
 from mlfigs.running.worker import Order, Worker, prepare_process
@@ -67,9 +67,11 @@ class Foreman:
             order = Order(*os.fsdecode(message).split("\0"))
             worker = self._worker_for(order.step)
             self._running[Supervision(order, worker, streams)] = customer
-        except (OSError, ValueError, KeyError, TypeError):  # Its build has been superseded.
+        except Exception as error:  # As when its build has been superseded
             if worker:
                 worker.dismiss()
+            with suppress(OSError, IndexError):
+                os.write(streams[1], f"{PREFIX}a job could not start: {error!r}\n".encode())
             customer.answer(1)
 
     def _worker_for(self, step: str) -> Worker:
@@ -101,7 +103,8 @@ def _load_libraries() -> None:
 
 
 if __name__ == "__main__":
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Whoever opened the workshop decides its end.
+    for how in (signal.SIGINT, signal.SIGHUP):  # Whoever opened the workshop decides its end.
+        signal.signal(how, signal.SIG_IGN)
     own = socket.socket(fileno=int(sys.argv[1]))
     foreman = Foreman(own)
     try:

@@ -18,7 +18,7 @@ from mlfigs.workflow.plan import errors_located
 
 SECONDS_BETWEEN_LOOKS = 0.1
 # What a worker still holds would count against its next job.
-_MOST_BYTES_KEPT = 350e6
+_MOST_BYTES_KEPT, _MOST_OF_LIMIT_KEPT = 350e6, 0.1
 
 
 class Supervision:
@@ -48,7 +48,8 @@ class Supervision:
     @property
     def leaves_worker_fit(self) -> bool:
         """matplotlib would go on using a font that it has loaded, though the file changed."""
-        is_large = psutil.Process(self.worker.pid).memory_info().rss > _MOST_BYTES_KEPT
+        most = min(_MOST_BYTES_KEPT, _MOST_OF_LIMIT_KEPT * 1e9 * self._plan.budget["memory_gb"])
+        is_large = psutil.Process(self.worker.pid).memory_info().rss > most
         return not (is_large or (self._job and "font" in self._job.sources))
 
     def _listen(self) -> int | None:
@@ -58,7 +59,9 @@ class Supervision:
             try:
                 news = self.worker.news()
             except (EOFError, ConnectionError):
-                raise OSError(f"it was killed by signal {-self.worker.dismiss()}") from None
+                ending = self.worker.dismiss()
+                how = f"was killed by signal {-ending}" if ending < 0 else "stopped early"
+                raise OSError(f"it {how}") from None
             if isinstance(news, int):
                 with self._spent.open("a") as file:
                     file.write(f"{self._seconds:.2f}\n")
@@ -74,7 +77,7 @@ class Supervision:
             return InputError(f"{what.format(budget[name])}; {advice}", *self._fit)
 
         if self._fit and self._seconds - self._fit_started > budget["fit_seconds"]:
-            raise over("one fit took more than {:g} seconds", "fit_seconds")
+            raise over("one fit, with its predictions, took more than {:g} s", "fit_seconds")
         if self._before + self._seconds > 60 * budget["minutes"]:
             raise over("the build's jobs took more than {:g} minutes", "minutes")
         if self._seconds - self._weighed > 2 * SECONDS_BETWEEN_LOOKS:

@@ -5,6 +5,7 @@ import json
 import os
 import signal
 import sys
+import tempfile
 from collections.abc import Sequence
 from multiprocessing import Pipe
 from multiprocessing.connection import Connection
@@ -13,7 +14,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mlfigs.errors import Key
-from mlfigs.processes import die_with_parent, signal_descendants
+from mlfigs.processes import die_with_parent, signal_descendants, tell
 from mlfigs.running.reporting import exit_status
 from mlfigs.workflow.plan import Plan
 from mlfigs.workflow.store import Store
@@ -90,7 +91,7 @@ def prepare_process() -> None:
 
 
 def _run_next(channel: Connection) -> None:
-    def tell(news: Key | int) -> None:
+    def send(news: Key | int) -> None:
         channel.send_bytes(json.dumps(news).encode())
 
     def work() -> None:
@@ -99,11 +100,13 @@ def _run_next(channel: Connection) -> None:
         if order.step == PUBLISH:
             from mlfigs.publishing.publish import publish
 
-            print(publish(plan, store))
+            tell(publish(plan, store))
         else:
             from mlfigs.workflow.job import run_job
 
-            run_job(plan, store, plan.jobs[order.key], int(order.threads), tell)
+            with store.scratch() as scratch:
+                tempfile.tempdir = str(scratch.absolute())  # What a kill leaves there is cleared.
+                run_job(plan, store, plan.jobs[order.key], int(order.threads), send)
 
     order = Order(*json.loads(channel.recv_bytes()))
     for own in (1, 2):
@@ -112,6 +115,6 @@ def _run_next(channel: Connection) -> None:
     status = exit_status(Path(order.folder, order.log), order.step, work)
     sys.stdout.flush()
     sys.stderr.flush()
-    tell(status)
+    send(status)
     gc.collect()
     gc.freeze()

@@ -3,7 +3,7 @@
 import logging
 import re
 from collections.abc import Iterator
-from functools import cached_property, lru_cache
+from functools import cache, cached_property
 from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
@@ -165,7 +165,11 @@ class Typesetter:
             log.removeFilter(refuse)
 
 
-@lru_cache(maxsize=4)
 def typesetter(font: Path | None = None) -> Typesetter:
+    return Typesetter(Fonts(font.resolve())) if font else _usual_typesetter()
+
+
+@cache
+def _usual_typesetter() -> Typesetter:
     """Shared between pictures, which measure many of the same words."""
-    return Typesetter(Fonts(font))
+    return Typesetter(Fonts())

@@ -2,13 +2,17 @@
 
 import asyncio
 import os
+import signal
 import tempfile
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
+from itertools import count
 
 from filelock import Timeout
 
 from mlfigs.errors import PREFIX, InputError
+from mlfigs.processes import tell
 from mlfigs.publishing.install import Outcome, install
 from mlfigs.publishing.publish import tidy
 from mlfigs.publishing.summary import changes
@@ -30,15 +34,16 @@ class Builder:
     async def build(self, plan: Plan) -> None:
         """Cancelling it stops its jobs, and keeps those that have finished."""
         lock = self._store.lock()
-        while True:
-            try:
+        for attempt in count():
+            with suppress(Timeout):
                 lock.acquire(timeout=0)
                 break
-            except Timeout:
-                await asyncio.sleep(0.2)
+            if attempt == 0:
+                tell("Waiting for another build in this folder to end.")
+            await asyncio.sleep(0.2)
         try:
             self._store.begin(plan.as_json())
-            self._store.logs.mkdir()
+            self._store.logs.mkdir(exist_ok=True)
             await self._run_all(plan)
             outcome = self._publish(plan)
             tidy(plan, self._store, outcome)
@@ -48,7 +53,7 @@ class Builder:
     def _publish(self, plan: Plan) -> Outcome:
         self._show(outcome := install(plan, self._store))
         for line in changes(plan, self._store, outcome):
-            print(line, flush=True)
+            tell(line)
         return outcome
 
     async def _run_all(self, plan: Plan) -> None:
@@ -98,14 +103,18 @@ class Builder:
             self._workshop.close()
             self._workshop = open_workshop()
         address = {ADDRESS: self._workshop.address} if self._workshop else {}
+        # In a session of its own, or Ctrl-C would reach it first and look like its failure.
         job = await asyncio.create_subprocess_exec(
             *JOB_COMMAND,
             *words,
             stderr=errors,
             env=os.environ | address,
+            start_new_session=True,
         )
         try:
             return await job.wait()
         finally:
             if job.returncode is None:
-                job.terminate()
+                with suppress(ProcessLookupError):
+                    os.kill(job.pid, signal.SIGTERM)
+                await job.wait()

@@ -5,12 +5,14 @@ import os
 import signal
 import sys
 import time
+import traceback
 from contextlib import aclosing, suppress
 from pathlib import Path
 
 from watchfiles import awatch
 
 from mlfigs.errors import InputError
+from mlfigs.processes import tell
 from mlfigs.publishing.disk import held_by
 from mlfigs.publishing.install import Outcome
 from mlfigs.publishing.posts import post_paths
@@ -44,7 +46,7 @@ class _Watcher:
         self._server = Server(self._request.home / "figures", self._store.player)
         self._builder = Builder(self._store, self._show)
         try:
-            print(f"Watching. The gallery is at {await self._server.start(port)}", flush=True)
+            tell(f"Watching. The gallery is at {await self._server.start(port)}")
             while not stopping.is_set():
                 await self._follow(stopping)
         finally:
@@ -92,8 +94,10 @@ class _Watcher:
             await self._builder.build(plan)
         except (InputError, OSError) as error:
             self._fail(InputError(str(error)))
+        except Exception:  # A fault of ours, which the task would keep to itself
+            self._fail(InputError(traceback.format_exc()))
         else:
-            print(f"Current, after {time.monotonic() - started:.1f} s.", flush=True)
+            tell(f"Current, after {time.monotonic() - started:.1f} s.")
 
     async def _cancel(self) -> None:
         if self._building:

@@ -11,6 +11,7 @@ from mlfigs.errors import InputError
 from mlfigs.inputs.files import read_bytes
 from mlfigs.kinds import KINDS
 from mlfigs.outputs import Facts, Fitting, Output, Progress, Record
+from mlfigs.processes import tell
 from mlfigs.workflow.digests import sha256
 from mlfigs.workflow.plan import Job, Plan, errors_located
 from mlfigs.workflow.store import FACTS, PUBLIC, Store
@@ -97,6 +98,6 @@ def _reporter(job: Job) -> Progress:
         nonlocal reported
         if time.monotonic() - reported > _SECONDS_BETWEEN_REPORTS:
             reported = time.monotonic()
-            print(f"{job.figure[1]}: {job.step} {share:.0%}", flush=True)
+            tell(f"{job.figure[1]}: {job.step} {share:.0%}")
 
     return report

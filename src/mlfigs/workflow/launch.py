@@ -13,7 +13,7 @@ from typing import Any
 
 from mlfigs import SNAKEFILE, WORKFLOW
 from mlfigs.errors import EXIT_INTERRUPTED, PREFIX
-from mlfigs.processes import signal_descendants
+from mlfigs.processes import signal_descendants, tell
 from mlfigs.workflow.workshop import PYTHON
 
 _STEPS_DONE = re.compile(r"(\d+) of (\d+) steps")
@@ -85,5 +85,5 @@ def _follow(log: Iterable[str]) -> tuple[list[str], list[str]]:
         steps = _STEPS_DONE.match(line)
         if steps and steps[1] != steps[2] and time.monotonic() - shown > _SECONDS_BETWEEN_LINES:
             shown = time.monotonic()
-            print(f"{steps[1]} of {steps[2]} jobs done", flush=True)
+            tell(f"{steps[1]} of {steps[2]} jobs done")
     return list(errors), list(last_lines)

@@ -11,7 +11,7 @@ from typing import IO, Any
 
 from mlfigs.errors import EXIT_BAD_INPUT, TEMPLATES_REFUSED, InputError
 from mlfigs.processes import signal_descendants
-from mlfigs.workflow.workshop import own_workshop
+from mlfigs.workflow.workshop import is_workshop_open, own_workshop
 
 
 def _exit_with_launcher() -> None:
@@ -19,6 +19,8 @@ def _exit_with_launcher() -> None:
     while os.read(0, 1):
         pass
     signal_descendants(os.getpid(), signal.SIGKILL)
+    if is_workshop_open() and (workshop := own_workshop()):
+        workshop.close()
     os._exit(1)
 
 

@@ -57,7 +57,12 @@ class Store:
 
     def begin(self, plan: bytes) -> None:
         """Clear away what an interrupted build left, and any result that was damaged since."""
-        for leftover in (self._scratch, self.logs):
+        discarded = self.folder / f"discarded-{uuid.uuid4().hex}"
+        with suppress(
+            FileNotFoundError
+        ):  # In one step, lest a dying job finish with half its files.
+            self._scratch.rename(discarded)
+        for leftover in (*self.folder.glob("discarded-*"), self.logs):
             shutil.rmtree(leftover, ignore_errors=True)
         for result in self._jobs.glob("*/*"):
             if not _is_intact(result):

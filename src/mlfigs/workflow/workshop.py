@@ -30,7 +30,11 @@ class Workshop:
     def __init__(self) -> None:
         self.address = str(Path(tempfile.mkdtemp(prefix="mlfigs-")) / "socket")
         with socket.socket(socket.AF_UNIX) as listener:
-            listener.bind(self.address)
+            try:
+                listener.bind(self.address)
+            except OSError:  # A socket's path can have only about 100 bytes.
+                Path(self.address).parent.rmdir()
+                raise
             listener.listen(1024)
             self._process = subprocess.Popen(
                 [*PYTHON, "-m", "mlfigs.running.foreman", str(listener.fileno())],
