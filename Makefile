@@ -10,7 +10,7 @@ examples: .venv/runtime
 	$(BIN)/mlfigs build --config examples/series/config.yaml
 
 test: .venv/dev
-	$(BIN)/pytest --numprocesses auto
+	$(BIN)/pytest --numprocesses auto --dist worksteal
 
 test-torch: .venv/dev
 	$(BIN)/pip install --quiet torch==2.13.0

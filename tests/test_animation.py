@@ -242,7 +242,7 @@ def test_an_animations_last_frame_is_its_still_region_by_region(settings, model)
     ],
 )
 def test_a_moving_line_breaks_at_a_label(project, sheets, kind, settings, ink):
-    project.configure({kind: {"a": settings}}).build()
+    project.configure({kind: {"a": settings | {"animation": {"frames": 20}}}}).build()
     film = frames(next((project.figures / "a").glob("*.gif")))
     is_line = (np.abs(film - rgb(ink)).max(axis=3) < 12).any(axis=0)
     labels = next(iter(sheets[-1].labels.values()))

@@ -1,5 +1,6 @@
 """HTML from the templates, with escaping on."""
 
+from functools import cache
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -9,6 +10,11 @@ from mlfigs.words import file_size
 
 
 def render_page(template: str, **values: Any) -> bytes:
+    return _environment().get_template(template).render(values).encode()
+
+
+@cache
+def _environment() -> Environment:
     environment = Environment(
         loader=PackageLoader("mlfigs.publishing"),
         autoescape=True,
@@ -19,4 +25,4 @@ def render_page(template: str, **values: Any) -> bytes:
     )
     environment.filters["file_size"] = file_size
     environment.filters["plain"] = plain
-    return environment.get_template(template).render(values).encode()
+    return environment
