@@ -62,14 +62,18 @@ class Palette:
 
     def split(self, pixels: Bytes, shades: int = OPAQUE) -> tuple[Bytes, Bytes]:
         """(n, 4) RGBA pixels as their nearest indices, and their opacities in so many shades."""
-        keys = _high_bits(_packed(pixels))
-        indices = self._by_high_bits[keys]
-        if len(new := np.unique(keys[indices == TRANSPARENT])):
-            centres = (new[:, None] >> [12, 6, 0] & 63) * 4 + 2
-            self._by_high_bits[new] = self._nearest(centres)
-            indices = self._by_high_bits[keys]
         shade = (pixels[:, 3].astype(np.uint16) * shades + 127) // 255
-        return indices, (shade * (OPAQUE // shades)).astype(np.uint8)
+        return self.rough_indices(_packed(pixels)), (shade * (OPAQUE // shades)).astype(np.uint8)
+
+    def rough_indices(self, packed: NDArray[np.uint32]) -> Bytes:
+        """By six bits of each channel. Each is worked out once, on first use."""
+        keys = _high_bits(packed)
+        indices = self._by_high_bits.take(keys)
+        if indices.max(initial=0) == TRANSPARENT:
+            new = np.unique(keys[indices == TRANSPARENT])
+            self._by_high_bits[new] = self._nearest((new[:, None] >> [12, 6, 0] & 63) * 4 + 2)
+            indices = self._by_high_bits.take(keys)
+        return indices
 
     def blend(self, top: ArrayLike, opacity: ArrayLike, under: ArrayLike) -> Bytes:
         """The index nearest to `top` over `under`. Each blend is worked out once, on first use."""

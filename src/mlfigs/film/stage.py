@@ -56,6 +56,11 @@ class Stage:
     def blend_into(self, pixels: Bytes, onto: Bytes, shades: int = EDGE_SHADES) -> None:
         """Blend RGBA pixels into an array of indices of the same size."""
         packed = np.ascontiguousarray(pixels.view("<u4")).ravel()
+        if packed.min() >> 24 == 255:  # Regions, which are long runs of a colour
+            starts = np.append(0, np.flatnonzero(packed[1:] != packed[:-1]) + 1)
+            runs = self.palette.rough_indices(packed.take(starts))
+            onto[:] = runs.repeat(np.diff(starts, append=len(packed))).reshape(onto.shape)
+            return
         at = np.flatnonzero(packed >= (128 // shades) << 24)
         top = self.palette.split(packed[at].view(np.uint8).reshape(-1, 4), shades)
         flat = onto.flatten()

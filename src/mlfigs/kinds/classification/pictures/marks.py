@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.colors import to_rgba_array
 from matplotlib.lines import Line2D
 
 from mlfigs.arrays import Floats
@@ -43,17 +44,14 @@ class Halos(Moving):
             else 2.1 * snapshot.emphasis
         )
         chosen = growth > 1
-        colours = [self._colour(theme, label) for label in data.labels[chosen]]
+        colours = to_rgba_array(self.inks(theme))[data.labels[chosen]]
         x, y = data.places[chosen].T
         discs = axes.scatter(x, y, s=(size * growth[chosen]) ** 2, c=colours, lw=0, zorder=1.5)
         discs.set_rasterized(bool(chosen.sum() > CROWD))
         return [discs]
 
     def inks(self, theme: Theme) -> list[str]:
-        return [self._colour(theme, label) for label in range(len(self.colours))]
-
-    def _colour(self, theme: Theme, label: int) -> str:
-        return halo_colour(theme, self.colours[label])
+        return [halo_colour(theme, colour) for colour in self.colours]
 
 
 def halo_colour(theme: Theme, colour: int) -> str:
