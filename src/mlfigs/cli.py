@@ -131,7 +131,8 @@ def _init(arguments: argparse.Namespace) -> int:
 
 def _build(arguments: argparse.Namespace) -> int:
     config = _existing(arguments.config)
-    path = config.parent.resolve() / config.name  # Snakemake may be given another --directory.
+    # Among Snakemake's arguments may be another --directory.
+    path = config.parent.resolve() / config.name if arguments.snakemake else config.name
     options = {"config": str(path), "only": _names(arguments), "force": arguments.force}
     return launch(config.parent, options, arguments.snakemake, arguments.verbose)
 

@@ -93,7 +93,7 @@ def score_chart(runs: Sequence[Stepping], score: str, look: Look) -> Chart:
             if course.spread.any():
                 axes.fill_between(across, low, high, color=colour, alpha=0.15, lw=0)
             if len(across) <= _MOST_DOTS:
-                axes.plot(*trace.points.T, "o", ms=5.5, mew=0, color=colour)
+                axes.plot(*trace.points.T, "o", ms=5.5, mew=0, color=colour, zorder=2.5)
 
     return Chart(x, y, traces, [], notes, [Drawn(draw_ground)])
 
