@@ -7,39 +7,45 @@ gallery: false
 classification:
   landscape:
     train: {learning_rate: 0.003}
+    pictures: [boundary]
     animation: {panels: [boundary, landscape, loss]}
     style: {title: Gradient descent on the loss}
 
-  rate-small: {data: &overlapping {std: 2.6}, train: {learning_rate: 0.0003}, animation: false}
-  rate-good: {data: *overlapping, train: {learning_rate: 0.002}, animation: false}
-  rate-large: {data: *overlapping, train: {learning_rate: 0.03}, animation: false}
+  rate-small: {data: &overlapping {std: 2.6}, train: {learning_rate: 0.0003}, pictures: []}
+  rate-good: {data: *overlapping, train: {learning_rate: 0.002}, pictures: []}
+  rate-large: {data: *overlapping, train: {learning_rate: 0.03}, pictures: []}
 
   three-classes:
     data: {kind: blobs, centers: [[5, 5], [0, -5], [-5, 5]], std: 1.8}
     model: {kind: softmax}
     train: {learning_rate: 0.0003}
+    pictures: [boundary]
     style: {title: Softmax for three classes}
 
   # Fisher's iris measurements (1936), as scikit-learn ships them.
   iris:
     data: {kind: iris, features: [petal length, petal width]}
+    pictures: [decision]
     style: {title: Three irises by their petals, xlabel: Petal length (cm), ylabel: Petal width (cm)}
 
   ring:
     data: {kind: rings, radii: [0, 4], std: 0.6}
     model: {kind: mlp, hidden: [3], activation: sigmoid}
     train: {learning_rate: 0.008, momentum: 0.9, iterations: 600}
+    pictures: [filmstrip]
     style: {title: Three hidden units enclose a blob}
 
   spirals:
     data: {kind: spirals, arms: 3, turns: 1}
     model: {kind: mlp, hidden: [16, 16]}
+    pictures: [boundary]
     style: {title: Two hidden layers untangle spirals}
 
   overfitting:
     data: {kind: moons, std: 0.35, samples_per_class: 60, test_fraction: 0.5}
     model: {kind: mlp, hidden: [32]}
     train: {iterations: 1500}
+    pictures: [boundary]
     style: {title: Overfitting}
 
   hidden-space:
@@ -142,6 +148,7 @@ comparisons:
 
   three-rates:
     of: [rate-small, rate-good, rate-large]
+    pictures: [boundary]
     style:
       title: Three learning rates
       names: {rate-small: μ = 0.0003, rate-good: μ = 0.002, rate-large: μ = 0.03}
