@@ -38,24 +38,26 @@ from mlfigs.timing import Timing
 
 DATA = {"kind": "moons", "std": 0.3, "samples_per_class": 200, "test_fraction": 0.25}
 SCENES: dict[str, dict[str, Any]] = {
-    "depth": {
+    "a tree at 15 depths": {
         "model": "DecisionTreeClassifier",
         "sweep": {"param": "max_depth", "values": list(range(1, 16))},
     },
-    "k": {
+    "k-NN at 15 values of k": {
         "model": "KNeighborsClassifier",
         "sweep": {"param": "n_neighbors", "values": list(range(1, 30, 2))},
     },
-    "gamma": {
+    "an SVM at 15 values of gamma": {
         "model": "SVC",
         "sweep": {"param": "gamma", "values": np.geomspace(0.05, 100, 15).round(2).tolist()},
     },
-    "forest": {"model": {"class": "RandomForestClassifier", "n_estimators": 200}},
-    "boosting": {"model": {"class": "GradientBoostingClassifier", "n_estimators": 200}},
 }
 SCENES |= {
-    f"{name}-every-member": SCENES[name] | {"animation": {"frames": 200}}
-    for name in ("forest", "boosting")
+    f"{name} growing to 200, in {frames} frames": {
+        "model": {"class": f"{kind}Classifier", "n_estimators": 200},
+        "animation": {"frames": frames},
+    }
+    for frames in (40, 200)
+    for name, kind in (("a forest", "RandomForest"), ("boosting", "GradientBoosting"))
 }
 SIZE = 800, 560
 # The display's default, and one cell a pixel of its panel, which is as exact as ours.
