@@ -46,10 +46,10 @@ rule generate_data:
         directory(project.result("generate_data")),
     log:
         project.log("generate_data"),
+    priority: 1
     conda:
         "environment.yml"
     threads: project.threads
-    priority: 1
     resources:
         mem_mb=project.mem_mb,
     shell:
