@@ -13,6 +13,7 @@ from benchmarks.measure import (
     SNAKEMAKE,
     Cost,
     cold_build,
+    empty_workflow,
     fastest,
     header,
     project,
@@ -38,9 +39,7 @@ EDITS = {
 
 
 def table() -> Iterator[str]:
-    with project({}) as folder:
-        (folder / "Snakefile").write_text("rule all:\n    input: [],\n")
-        empty = fastest(5, lambda: timed([*SNAKEMAKE, "--cores", "all"], folder)).seconds
+    empty = empty_workflow()
     yield f"An empty workflow takes {empty:.2f} s.\n"
     yield header("build", "s", "× empty")
 

@@ -64,6 +64,13 @@ def cold_build(folder: Path, command: list[str] | None = None) -> Cost:
     return timed(command or [*MLFIGS, "build"], folder)
 
 
+def empty_workflow() -> float:
+    """The seconds that stock Snakemake takes to do nothing."""
+    with project({}) as folder:
+        (folder / "Snakefile").write_text("rule all:\n    input: [],\n")
+        return fastest(5, lambda: timed([*SNAKEMAKE, "--cores", "all"], folder)).seconds
+
+
 def header(*columns: str) -> str:
     return row(*columns) + "\n|---|" + "--:|" * (len(columns) - 1)
 

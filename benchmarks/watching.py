@@ -10,7 +10,15 @@ from typing import Any
 import psutil
 
 from benchmarks.builds import EDITS, our_config
-from benchmarks.measure import MLFIGS, SNAKEMAKE, fastest, header, project, row, timed, write_config
+from benchmarks.measure import (
+    MLFIGS,
+    empty_workflow,
+    header,
+    project,
+    row,
+    timed,
+    write_config,
+)
 
 SAVES, LONG_RUN = 5, 200
 SMALL = """
@@ -67,9 +75,7 @@ class Watcher:
 
 
 def table() -> Iterator[str]:
-    with project({}) as folder:
-        (folder / "Snakefile").write_text("rule all:\n    input: [],\n")
-        empty = fastest(3, lambda: timed([*SNAKEMAKE, "--cores", "all"], folder)).seconds
+    empty = empty_workflow()
     yield f"An empty workflow takes {empty:.2f} s.\n"
     yield header("save", "new GIF s", "× empty", "all current s")
     with project({}) as folder:

@@ -40,12 +40,7 @@ class Drawing:
         """Draw into your own Axes, one for each panel. `ax.legend()` then names what is there."""
         options, targets = self._options, np.ravel(np.array(ax, dtype=object)).tolist()
         with as_keywords():
-            draw_on(
-                targets,
-                self._picture,
-                options.look,
-                typesetter(options.font),
-            )
+            draw_on(targets, self._picture, options.look, typesetter(options.font))
 
     def _repr_png_(self) -> bytes | None:
         return None if self._moves else self._encoded("png", {})

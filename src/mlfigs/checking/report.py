@@ -4,12 +4,10 @@ import base64
 import html
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from io import BytesIO
 from itertools import islice
 from pathlib import PurePath
 
 import numpy as np
-from PIL import Image
 
 from mlfigs.arrays import Bytes
 from mlfigs.checking.findings import Audit, Finding
@@ -18,6 +16,7 @@ from mlfigs.look import FILMS
 from mlfigs.publishing import gallery, manifest
 from mlfigs.publishing.contents import METRICS
 from mlfigs.publishing.pages import render_page
+from mlfigs.scene.png import as_png
 
 _DERIVED = (manifest.NAME, gallery.NAME)
 _MEDIA_TYPES = {
@@ -113,9 +112,7 @@ def _marked(before: Bytes, after: Bytes) -> Bytes:
 
 
 def _png(pixels: Bytes) -> str:
-    file = BytesIO()
-    Image.fromarray(pixels).save(file, "png", compress_level=3)
-    return _url("image/png", file.getvalue())
+    return _url("image/png", as_png(pixels))
 
 
 def _url(media_type: str, content: bytes) -> str:

@@ -2,7 +2,7 @@
 
 import math
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import Any
@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from mlfigs.arrays import Bytes, Ints
-from mlfigs.timing import Timing, beats, durations
+from mlfigs.timing import Timing, beats
 
 # With these, x264 writes the same bytes on every CPU.
 _REPEATABLE = "-threads 1 -sws_flags +bitexact+accurate_rnd -x264-params cpu-independent=1"
@@ -21,14 +21,16 @@ _FOR_BROWSERS = (
 
 
 class Mp4:
-    def __init__(self, size: tuple[int, int], palette: Ints, count: int, timing: Timing) -> None:
+    def __init__(
+        self, size: tuple[int, int], palette: Ints, durations: Sequence[int], timing: Timing
+    ) -> None:
         self._size, self.file = size, b""
         self._palette = np.zeros((256, 4), dtype=np.uint8)  # As ffmpeg has it: BGRA
         self._palette[: len(palette)] = np.column_stack([palette[:, ::-1], [255] * len(palette)])
         # The hold is repeated frames, the very last one stretched to the GIF's exact length.
-        self._seconds = sum(durations(count, timing)) / 1000
+        self._seconds = sum(durations) / 1000
         self._fps = math.ceil(round(100 * timing.fps, 6)) / 100  # imageio passes on two decimals.
-        early = beats(count, timing)
+        early = beats(len(durations), timing)
         self._repeats = [*early, max(int(self._seconds * self._fps + 1e-6) - sum(early), 1)]
 
     def passing(self, frames: Iterable[Bytes]) -> Iterator[Bytes]:
@@ -38,8 +40,9 @@ class Mp4:
             with closing(self._writer(target)) as video:
                 video.send(None)
                 for frame, times in zip(frames, self._repeats, strict=True):
+                    raw = frame.tobytes() + self._palette.tobytes()
                     for _ in range(times):
-                        video.send(frame.tobytes() + self._palette.tobytes())
+                        video.send(raw)
                     yield frame
             self.file = target.read_bytes()
         if not self.file:

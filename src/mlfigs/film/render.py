@@ -104,7 +104,7 @@ def _encoded(
     lengths, gif = durations(len(steps), timing), BytesIO()
     size = stage.sheet.width, stage.sheet.height
     palette = stage.palette.colours
-    mp4 = Mp4(size, palette, len(steps), timing) if "mp4" in timing.formats else None
+    mp4 = Mp4(size, palette, lengths, timing) if "mp4" in timing.formats else None
     webp = Webp(palette) if "webp" in timing.formats else None
     found = patches(mp4.passing(frames()) if mp4 else frames())
     write_gif(gif, size, palette, webp.passing(found) if webp else found, lengths, timing.loop)

@@ -17,7 +17,7 @@ _EIGHT_BIT_RGB = bytes([8, 2, 0, 0, 0])
 
 
 def as_png(pixels: Bytes) -> bytes:
-    """From opaque RGBA."""
+    """From RGB, or opaque RGBA."""
     height, width, _ = pixels.shape
     # Each row is padded with a zero, which stands before the next one for "no filter".
     rows = b"\0" + Image.fromarray(pixels).tobytes("raw", "RGB", 3 * width + 1)[:-1]

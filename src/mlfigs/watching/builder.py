@@ -90,7 +90,7 @@ class Builder:
 
     async def _run(self, plan: Plan, key: str) -> None:
         job = plan.jobs[key]
-        log = self._store.logs / f"{job.step}-{job.digest}.log"
+        log = self._store.log(job.step, job.digest)
         words = os.getpid(), self._store.folder, log, min(job.threads, self._cores), key
         with tempfile.TemporaryFile("w+", encoding="utf-8") as errors:
             if await self._status_of(list(map(str, words)), errors.fileno()):

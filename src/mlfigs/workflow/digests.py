@@ -18,7 +18,7 @@ DRAWING = (
     "fonttools",
     "pillow",
 )
-VIDEO = ("imageio", "imageio-ffmpeg")
+VIDEO = ("imageio-ffmpeg",)
 
 
 def sha256(content: bytes) -> str:

@@ -40,7 +40,7 @@ class Project:
         return f"{self.store.path(step)}/{{digest}}"
 
     def log(self, step: str) -> str:
-        return f"{self.store.logs}/{step}-{{digest}}.log"
+        return str(self.store.log(step, "{digest}"))
 
     @property
     def publish_log(self) -> str:

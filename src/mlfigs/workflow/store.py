@@ -41,6 +41,9 @@ class Store:
     def path(self, key: str) -> Path:
         return self._jobs / key
 
+    def log(self, step: str, digest: str) -> Path:
+        return self.logs / f"{step}-{digest}.log"
+
     def create(self) -> None:
         self.folder.mkdir(parents=True, exist_ok=True)
         (self.folder / ".gitignore").write_text("*\n")
@@ -58,9 +61,8 @@ class Store:
     def begin(self, plan: bytes) -> None:
         """Clear away what an interrupted build left, and any result that was damaged since."""
         discarded = self.folder / f"discarded-{uuid.uuid4().hex}"
-        with suppress(
-            FileNotFoundError
-        ):  # In one step, lest a dying job finish with half its files.
+        # In one step, lest a dying job finish with half its files.
+        with suppress(FileNotFoundError):
             self._scratch.rename(discarded)
         for leftover in (*self.folder.glob("discarded-*"), self.logs):
             shutil.rmtree(leftover, ignore_errors=True)

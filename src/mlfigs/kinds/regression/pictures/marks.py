@@ -72,12 +72,7 @@ class FittedCurve(Moving):
     shades = 8
 
     def draw(self, sheet: Sheet, axes: Axes, step: int) -> Sequence[Artist]:
-        fit, x, styles, reach = (
-            self.run.at(step),
-            self.run.places,
-            self.styles,
-            self.y.in_reach,
-        )
+        fit, x, styles, reach = self.run.at(step), self.run.places, self.styles, self.y.in_reach
         artists: list[Artist] = []
         if fit.spread is not None:
             ends = reach(np.r_[fit.curve + 2 * fit.spread, (fit.curve - 2 * fit.spread)[::-1]])
