@@ -109,6 +109,7 @@ use rule generate_data as survey_landscape with:
     input:
         dataset=project.input("dataset"),
         trajectories=project.input("trajectories"),
+        fits=project.input("fits"),
     output:
         directory(project.result("survey_landscape")),
     log:

@@ -93,12 +93,11 @@ def with_mlfigs(figure: Classification, data: Dataset) -> None:
         traced(one.model, data, 0, window, 1, figure.members, one is fits[-1], False, lambda: None)
         for one in fits
     ]
-    steps = (
-        Steps(figure.sweep.param, figure.sweep.values)
-        if figure.sweep
-        else Steps("members", figure.members)
-    )
-    model = Traced([one for tracing in tracings for one in tracing.snapshots], steps, window)
+    swept = (figure.sweep.param, figure.sweep.values) if figure.sweep else ("members", [])
+    steps = Steps.of_fits(*swept, figure.members)
+    curves = steps.at_every_step([row for tracing in tracings for row in tracing.scores])
+    snapshots = [one for tracing in tracings for one in tracing.snapshots]
+    model = Traced(snapshots, steps, window, curves)
     picture = picture_of(boundary, [Run("", data, model)], panels=["boundary", "accuracy"])
     render(picture, Look(width=SIZE[0], height=SIZE[1]), Typesetter(Fonts()), Timing(), "")
 

@@ -96,7 +96,7 @@ if __name__ == "__main__":
     last = observed(
         partial(descent.network.predict, descent.parameters[-1]), data, places, ~data.held_out
     )
-    run = run_of("", data, Steps("iteration", []), [Fits(places, [last], [], descent)])
+    run = run_of("", data, Steps("iteration", []), [Fits(places, [last], [], [], descent)])
     start = time.process_time()
     if sys.argv[2] == "mlfigs":
         look = Look(width=SIZE[0], height=SIZE[1])

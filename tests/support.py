@@ -114,6 +114,9 @@ class Project:
     def metrics(self, name="a"):
         return json.loads((self.figures / name / "metrics.json").read_bytes())
 
+    def snippet(self, name="a"):
+        return (self.figures / name / "snippet.md").read_text(encoding="utf-8")
+
     def table(self, file, name="a"):
         return np.genfromtxt(self.figures / name / file, delimiter=",", names=True, ndmin=1)
 
@@ -140,10 +143,10 @@ class Trained(NamedTuple):
 
     def stills(self, look, formats):
         pictures = ["decision", "loss", "dataset", "filmstrip"]
-        return draw_stills(*self._records, pictures, None, None, False, look, formats)
+        return draw_stills(*self._records, pictures, None, None, False, look, formats, [])
 
     def animation(self, look):
-        return animate(*self._records, ["boundary"], None, look, Timing(), lambda share: None)
+        return animate(*self._records, ["boundary"], None, look, Timing(), lambda share: None, [])
 
     @property
     def _records(self):
@@ -161,6 +164,15 @@ def trained(dataset=None, **settings):
 
 def texts(sheet):
     return [text.get_text() for text in sheet.figure.texts]
+
+
+def written(sheet):
+    """All of a picture's text on one line, however it was wrapped."""
+    return " ".join(texts(sheet))
+
+
+def pipeline(*steps):
+    return {"class": "Pipeline", "steps": list(steps)}
 
 
 def csv_of(header, *columns):

@@ -6,7 +6,7 @@ import sys
 import numpy as np
 import pytest
 from sklearn.utils import all_estimators
-from support import REPOSITORY, XT, csv_of, study
+from support import REPOSITORY, XT, csv_of, pipeline, study
 
 from mlfigs.errors import InputError
 from mlfigs.kinds.bias_variance import fitting
@@ -16,13 +16,6 @@ NUMBERS = ["sample", "fit", "decompose"]
 TREE = {"T": "DecisionTreeRegressor"}
 STEPS = np.arange(300)
 WAVE = np.sin(STEPS / 15) + 0.05 * np.random.RandomState(0).randn(300)
-
-
-def pipeline(*steps):
-    return {
-        "class": "Pipeline",
-        "steps": [{"class": s} if isinstance(s, str) else s for s in steps],
-    }
 
 
 def terms(project, x, t, models, data=None, **figure):

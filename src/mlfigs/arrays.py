@@ -34,3 +34,10 @@ def digits_for(points: Floats) -> int:
 def grid_points(x: Floats, y: Floats) -> Floats:
     """Every (x, y), row by row, as (2, n)."""
     return np.array(np.meshgrid(x, y)).reshape(2, -1)
+
+
+def positions_in(known: NDArray[Any], values: NDArray[Any]) -> Ints:
+    """Each value's position among the known ones, or −1."""
+    order = np.argsort(known)
+    nearest = order[np.minimum(np.searchsorted(known, values, sorter=order), len(known) - 1)]
+    return np.where(known[nearest] == values, nearest, -1)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from mlfigs.locales import phrases
-from mlfigs.words import literal
+from mlfigs.words import literal, those
 
 THEME_NAMES = ("light", "dark")
 # Formats, best first: what the most platforms show in place.
@@ -50,7 +50,7 @@ class Look:
         return str(phrases(self.language)[key]).format(**values)
 
     def say_those(self, applies: dict[str, bool], **values: object) -> list[str]:
-        return [self.say(key, **values) for key in applies if applies[key]]
+        return [self.say(key, **values) for key in those(applies)]
 
     def parameter(self, param: str, capital: bool = False) -> str:
         """A `set_params` name in words, if it is a usual one."""

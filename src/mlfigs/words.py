@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Mapping
 
 # Pandoc's rule: no space inside either dollar and no digit after the second, so prices stay text.
 _MATHS = re.compile(r"(?<!\\)(\$(?!\s)(?:[^$\\\n]|\\.)+?(?<!\s)\$)(?!\d)")
@@ -57,3 +58,8 @@ def file_size(size: int) -> str:
 
 def so_many(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def those(applies: Mapping[str, object]) -> list[str]:
+    """The keys whose values are true."""
+    return [key for key, value in applies.items() if value]

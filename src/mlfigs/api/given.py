@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from mlfigs import limits
 from mlfigs.api.columns import Columns
-from mlfigs.api.targets import Labels
+from mlfigs.api.targets import Labels, label_text
 from mlfigs.arrays import Floats, Mask
 from mlfigs.data.dataset import Dataset
 from mlfigs.data.slices import sliced
@@ -48,7 +48,9 @@ class Labelled:
     dataset: Dataset
 
     @classmethod
-    def of(cls, X: Any, y: Any, test: Pair | None, plane: Sequence[Any] | None) -> "Labelled":
+    def of(
+        cls, X: Any, y: Any, test: Pair | None, plane: Sequence[Any] | None, positive: Any = None
+    ) -> "Labelled":
         parts, columns = parts_of(X, y, test), Columns(X)
         labels = Labels.of(*(own for _, own in parts))
         limits.enforce("CLASSES", len(labels.names), "y")
@@ -63,4 +65,5 @@ class Labelled:
             names = dict(enumerate(feature.name for feature in columns.features))
             plane = [str(names.get(name, name)) for name in plane]
         dataset = Dataset(*found, labels.names, [] if is_plain else columns.features)
+        dataset = dataset.with_positive(None if positive is None else label_text(positive))
         return cls(columns, labels, sliced(dataset, plane))

@@ -15,8 +15,8 @@ from mlfigs.api.columns import Columns
 from mlfigs.arrays import Floats
 from mlfigs.errors import InputError
 from mlfigs.models.classifier import BATCH
-from mlfigs.models.estimators import last_step_of
 from mlfigs.models.guards import global_stream, reason_of
+from mlfigs.settings.estimators import NAMED_LISTS, Spec, model_name
 
 
 @contextmanager
@@ -70,8 +70,8 @@ class Guest:
 
     @property
     def name(self) -> str:
-        """Its class, or that of a pipeline's last step; empty where that would say nothing."""
-        return type(last_step_of(self.model)).__name__ if self.is_estimator else ""
+        """Its class and those of its parts; empty for a function or a module."""
+        return model_name(_as_spec(self.model)) if self.is_estimator else ""
 
     @property
     def is_scikit_learns(self) -> bool:
@@ -130,3 +130,14 @@ class Guest:
         if self.is_estimator:
             return getattr(self.model, method)(self.columns.presented(rows))
         return self.model(self.columns.presented(rows, as_table=False))
+
+
+def _as_spec(estimator: Any) -> Spec:
+    """The classes of an estimator and its parts, as a config would write them."""
+    spec: Spec = {"class": type(estimator).__name__}
+    for name, value in getattr(estimator, "__dict__", {}).items():
+        if name in NAMED_LISTS and isinstance(value, list):
+            spec[name] = [[step[0], _as_spec(step[1])] for step in value if hasattr(step[1], "fit")]
+        elif name in ("estimator", "regressor") and hasattr(value, "fit"):
+            spec[name] = _as_spec(value)
+    return spec

@@ -84,7 +84,8 @@ class Onlooker:
         snapshot = self._traced(self._classifier(guest, reading), has_emphasis=False)
         assert snapshot.verdict
         bare = replace(snapshot, verdict=None, margins=[])
-        return Frame(snapshot.accuracies, snapshot=bare), snapshot.verdict
+        found = accuracies(self._given.dataset, snapshot.verdict.predicted)
+        return Frame(found, snapshot=bare), snapshot.verdict
 
     def _traced(self, classifier: Classifier, has_emphasis: bool) -> Snapshot:
         tracer = replace(self._tracer, has_emphasis=has_emphasis)

@@ -28,7 +28,8 @@ class Recorder:
     With `steps`, the number of `add`s to come, the model is asked only for frames that will be
     shown. `panels` are among "boundary", "loss" (your curves) and "accuracy", or for
     regression "fit", "loss", "error" and "residuals". `test`, `outputs` and `plane` are as for
-    `boundary`. Other keywords are the config's style and animation keys.
+    `boundary`. Of two classes, `positive` is the one that ROC and precision-recall are about.
+    Other keywords are the config's style and animation keys.
     """
 
     @as_keywords()
@@ -42,17 +43,19 @@ class Recorder:
         test: Pair | None = None,
         outputs: Reading | None = None,
         plane: Sequence[str | int] | None = None,
+        positive: Any = None,
         panels: Sequence[str] | None = None,
         **style: Any,
     ) -> None:
         self._options = options = Options.of(style)
         self._task: Any
         if task == "classification":
-            self._task = Classifying(X, y, test, outputs, plane, panels, options)
+            self._task = Classifying(X, y, test, outputs, plane, positive, panels, options)
         elif task != "regression":
             raise InputError(suggestion(str(task), ["classification", "regression"]), "task")
-        elif outputs or plane:
-            raise InputError("is for classification", "outputs" if outputs else "plane")
+        elif outputs or plane or positive is not None:
+            key = "outputs" if outputs else "plane" if plane else "positive"
+            raise InputError("is for classification", key)
         else:
             self._task = Regressing(X, y, test, panels, options)
         length = checked(_Length, {"steps": steps}).steps

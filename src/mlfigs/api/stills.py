@@ -20,6 +20,7 @@ from mlfigs.kinds.regression.fits import Fits
 from mlfigs.kinds.regression.pictures.run import run_of
 from mlfigs.models.progression import Steps
 from mlfigs.models.traced import Traced
+from mlfigs.models.tracing import accuracies
 
 
 @as_keywords()
@@ -45,7 +46,10 @@ def boundary(
     window = window_for(given.dataset, look.xlim, look.ylim)
     with undisturbed():
         snapshot = Onlooker(given, window, detail_for(options.style), outputs).snapshot(guest)
-    run = Run("", given.dataset, Traced([snapshot], Steps("members", [1]), window), guest.name)
+    assert snapshot.verdict
+    steps = Steps("", [1])
+    curves = steps.at_every_step([accuracies(given.dataset, snapshot.verdict.predicted)])
+    run = Run("", given.dataset, Traced([snapshot], steps, window, curves), guest.name)
     return Drawing(stills_of([run])["decision"], options)
 
 
@@ -64,5 +68,6 @@ def fit(model: Any, X: Any, y: Any, *, test: Pair | None = None, **style: Any) -
             found = Regressor(model, task.columns.presented).with_insights(
                 found, task.data, task.places
             )
-    run = run_of("", task.data, Steps("members", [1]), [Fits(task.places, [found])], guest.name)
+    fits = Fits(task.places, [found], [found.errors])
+    run = run_of("", task.data, Steps("", [1]), [fits], guest.name)
     return Drawing(regression.stills_of([run])["fit"], options)

@@ -4,7 +4,7 @@ import os
 import sys
 from collections.abc import Mapping
 from copy import deepcopy
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import Any, Literal
 
@@ -71,7 +71,6 @@ def decompose(
     limits.enforce("STUDY_CLASSES", len(classes), "y")
     found = Observations(columns.features, points, target_name(y), own, classes, rows, 0)
     (test, training), _ = samples.resample(found, data, data.seed or 0)
-    test = replace(test, origins=0 * test.origins)  # The caller's models see the caller's numbers.
     limits.enforce("PREDICTIONS", data.n_repeat * len(test.truth) * len(guests), "n_repeat")
 
     specs = [{"class": one.name, MAKER: partial(_Copy, one, labels)} for one in guests.values()]

@@ -36,7 +36,7 @@ class Labels:
             )
         if len(values) < 2:
             raise InputError(f"y has only the class {values[0]}; classification needs two or more")
-        return cls(values, [_label_text(value) for value in values.tolist()])
+        return cls(values, [label_text(value) for value in values.tolist()])
 
     @property
     def are_signs(self) -> bool:
@@ -70,7 +70,7 @@ class Labels:
         )
 
     def _index(self, answer: Any) -> int | None:
-        text = _label_text(answer)
+        text = label_text(answer)
         if text in self.names:
             return self.names.index(text)
         if isinstance(answer, bool):
@@ -114,5 +114,5 @@ def _label_column(y: Any) -> NDArray[Any]:
     return _one_column(array)
 
 
-def _label_text(value: Any) -> str:
+def label_text(value: Any) -> str:
     return str(int(value) if isinstance(value, float) and value.is_integer() else value)

@@ -13,7 +13,6 @@ from mlfigs.api.onlooker import Onlooker
 from mlfigs.api.options import Options
 from mlfigs.api.readings import Reading
 from mlfigs.api.targets import target_name, targets
-from mlfigs.arrays import Floats
 from mlfigs.errors import InputError, suggestion
 from mlfigs.kinds.classification.pictures import film_of, stills_of
 from mlfigs.kinds.classification.pictures.run import recorded_run
@@ -22,7 +21,7 @@ from mlfigs.kinds.classification.settings import RECORDED_PANELS
 from mlfigs.kinds.classification.window import window_for
 from mlfigs.kinds.regression import pictures as regression
 from mlfigs.kinds.regression import recording as replay_file
-from mlfigs.kinds.regression.fits import Fit, Fits, curve_places, observed
+from mlfigs.kinds.regression.fits import Fit, Fits, curve_places, observed, questions
 from mlfigs.kinds.regression.measurements import Measurements
 from mlfigs.kinds.regression.pictures.run import replayed
 from mlfigs.kinds.regression.recording import Replay
@@ -45,11 +44,12 @@ class Classifying:
         test: Pair | None,
         outputs: Reading | None,
         plane: Sequence[str | int] | None,
+        positive: Any,
         panels: Sequence[str] | None,
         options: Options,
     ) -> None:
         self._panels = _chosen(panels, RECORDED_PANELS)
-        self._given, look = Labelled.of(X, y, test, plane), options.look
+        self._given, look = Labelled.of(X, y, test, plane, positive), options.look
         self._window = window_for(self._given.dataset, look.xlim, look.ylim)
         self._onlooker = Onlooker(self._given, self._window, detail_for(options.style), outputs)
         self._verdicts: dict[Reading, Verdict] = {}  # Of the latest step alone
@@ -95,13 +95,11 @@ class Regressing:
                 f"{guest.name} is a classifier; use mlfigs.boundary, or leave out task="
             )
 
-        def predict(inputs: Floats) -> Floats:
-            values = guest(inputs)
-            if values.ndim != 1 or values.dtype.kind not in "fiu":
-                raise InputError("the model must return one number for each point")
-            return np.clip(values.astype(np.float64), -1e100, 1e100)
-
-        return observed(predict, self.data, self.places, ~self.data.held_out)
+        values = guest(questions(self.data, self.places))
+        if values.ndim != 1 or values.dtype.kind not in "fiu":
+            raise InputError("the model must return one number for each point")
+        answers = np.clip(values.astype(np.float64), -1e100, 1e100)
+        return observed(answers, self.data, ~self.data.held_out)
 
     def pictures(self, journal: Journal[Fit]) -> tuple[dict[str, Picture], Picture]:
         runs = [replayed("", self.data, self._replay(journal))]
@@ -111,7 +109,8 @@ class Regressing:
         return replay_file.encoded(self.data, self._replay(journal))
 
     def _replay(self, journal: Journal[Fit]) -> Replay:
-        fits = Fits(self.places, list(journal.kept.values()))
+        kept = list(journal.kept.values())
+        fits = Fits(self.places, kept, [fit.errors for fit in kept])
         return Replay(list(journal.kept), fits, journal.curves())
 
 

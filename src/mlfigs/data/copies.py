@@ -28,7 +28,11 @@ def split(originals: Ints, wanted: int, stream: np.random.RandomState) -> tuple[
     """Positions, shuffled: about `wanted` to test on, but never all, and the rest to train on."""
     _, groups, sizes = np.unique(originals, return_inverse=True, return_counts=True)
     order = stream.permutation(len(sizes))
-    taken = min(int(np.searchsorted(sizes[order].cumsum(), wanted)) + 1, len(sizes) - 1)
+    # A row with far more copies than the others would be most of the test, so it is trained on.
+    is_large = sizes > max(wanted / 4, 2 * np.quantile(sizes, 0.5, method="lower"))
+    order = order[np.argsort(is_large[order], kind="stable")]
+    taken = int(np.searchsorted(sizes[order].cumsum(), wanted)) + 1
+    taken = min(taken, len(sizes) - max(int(is_large.sum()), 1))
     shuffled = np.argsort(np.argsort(order)[groups], kind="stable")
     test, training = np.split(shuffled, [sizes[order[:taken]].sum()])
     return test, training

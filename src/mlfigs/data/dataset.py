@@ -7,7 +7,7 @@ import numpy as np
 from numpy.random import RandomState
 
 from mlfigs.arrays import Floats, Ints, Mask
-from mlfigs.errors import InputError
+from mlfigs.errors import InputError, suggestion
 from mlfigs.inputs.features import Feature, model_inputs
 
 
@@ -31,6 +31,28 @@ class Dataset:
     features: list[Feature]  # Empty for generated data, whose two axes share a unit.
     rows_left_out: int = 0
     slice: Slice | None = None
+    named_positive: int | None = None
+
+    @property
+    def positive(self) -> int | None:
+        """Of two classes, the one that is looked for: as named, or the rarer, or the second."""
+        if len(self.classes) != 2 or self.named_positive is not None:
+            return self.named_positive
+        return int(2 * self.labels.sum() <= len(self.labels))
+
+    def with_positive(self, label: str | None) -> "Dataset":
+        """With its positive class fixed, so that every subset of the points has the same."""
+        if label is None:
+            return replace(self, named_positive=self.positive)
+        if len(self.classes) != 2:
+            raise InputError(
+                f"is for two classes, and the data has {len(self.classes)}", "positive"
+            )
+        if label not in self.classes:
+            raise InputError(
+                f"no class has this label; {suggestion(label, self.classes)}", "positive"
+            )
+        return replace(self, named_positive=self.classes.index(label))
 
     @property
     def sizes(self) -> tuple[int, int]:

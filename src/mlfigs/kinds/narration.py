@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 from mlfigs.look import Look
+from mlfigs.settings.estimators import is_estimator, model_name
 
 Stored = dict[str, Any]
 Grid = list[list[str]]  # A table whose first row is its header
@@ -16,7 +17,6 @@ class Description:
     alts: dict[str, str]  # By picture, in an article's order; an animation's name ends in .gif
     tables: list[Grid]
     notes: list[str] = field(default_factory=list)  # Under the tables
-    rows_left_out: int = 0
     method: list[str] = field(default_factory=list)  # Sentences that end any caption
     step_text: Callable[[int], str] = lambda step: f"{step + 1:,}"  # For the gallery's player
 
@@ -42,13 +42,28 @@ def each(look: Look, values: dict[str, str]) -> str:
     return look.say("comma").join(named)
 
 
-def class_of(spec: Stored) -> str:
-    """Of an estimator, or of the step of a Pipeline that predicts."""
-    return class_of(spec["steps"][-1][1]) if spec["class"] == "Pipeline" else str(spec["class"])
+def swept_heading(look: Look, sweep: Stored, model: Stored) -> str:
+    """The swept setting, with the model's name unless the sweep changes that too."""
+    heading = look.parameter(sweep["param"], capital=True)
+    if "class" not in model or any(map(is_estimator, sweep["values"])):
+        return heading
+    return look.say("named", value=heading, name=model_name(model))
+
+
+def left_out(look: Look, metrics: Stored) -> list[str]:
+    """A sentence on the rows with missing values, if there are any."""
+    count = metrics.get("rows_left_out", 0)
+    return look.say_those({"left_out": count > 1, "left_out_one": count == 1}, count=count)
 
 
 def counted(look: Look, runs: dict[str, Stored]) -> Callable[[int], str]:
-    """A step as its iteration, where the runs have those."""
-    if any(run.get("iterations") for run in runs.values()):
+    """A step as its iteration, where all the runs play those."""
+    if shared_iterations(runs):
         return lambda step: f"{look.say('iteration')} {step:,}"
     return lambda step: f"{step + 1:,}"
+
+
+def shared_iterations(runs: dict[str, Stored]) -> int:
+    """The number of iterations, if every run plays just so many; else 0."""
+    counts = {0 if "sweep" in run else run.get("iterations", 0) for run in runs.values()}
+    return counts.pop() if len(counts) == 1 else 0

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 from mlfigs.errors import Key
@@ -15,6 +15,7 @@ Inputs = Mapping[str, str | list[str]]  # Jobs' keys, by the parameter that take
 class Planned:
     published: list[str]  # The jobs whose files go to the figure's folder, if it has one
     numbers: dict[str, str]  # The jobs whose metrics its prose gets, by any name
+    known: dict[str, Any] = field(default_factory=dict)  # Passed on to its prose beside those
 
 
 class Planning(Protocol):
@@ -43,6 +44,10 @@ class Planning(Protocol):
 
     def fingerprint(self, *parts: Any) -> str:
         """Of these settings or jobs, our code and the numerical libraries."""
+        ...
+
+    def compared_with(self) -> list[Any]:
+        """The settings of this figure, and of all that comparisons link it to."""
         ...
 
     def kind_of(self, name: str) -> str:

@@ -1,22 +1,19 @@
 """A fitted scikit-learn classifier, asked in the dataset's own inputs and classes."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 from numpy.random import RandomState
 from numpy.typing import NDArray
 
-from mlfigs.arrays import Floats, Ints, Mask
+from mlfigs.arrays import Floats, Ints, Mask, positions_in
 from mlfigs.data.dataset import Dataset
-from mlfigs.models.estimators import (
-    is_of_trees,
-    last_step_of,
-    unfitted,
-    with_first_members,
-)
-from mlfigs.models.guards import global_stream, origin_of, sorted_labels, tree_factors
+from mlfigs.models.ensembles import staged_predictions, with_first_members
+from mlfigs.models.estimators import label_codes, last_step_of, unfitted
+from mlfigs.models.guards import global_stream
+from mlfigs.models.tree_units import TreeUnits
 from mlfigs.settings.estimators import Spec
 
 BATCH = 20_000  # Points asked at once; kernel methods hold a row of the training set for each.
@@ -28,8 +25,7 @@ class Classifier:
     estimator: Any
     order: Ints  # For each of the estimator's classes, the dataset's
     classes: int  # In the dataset
-    origins: Floats | float = 0.0  # The estimator sees (inputs − origins) · factors.
-    factors: Floats | float = 1.0
+    units: TreeUnits = field(default_factory=TreeUnits)
     presented: Callable[[Floats], Any] = np.asarray  # Rows, in the form that it was fitted to
 
     @property
@@ -47,14 +43,15 @@ class Classifier:
         return hasattr(self.estimator, "predict_proba")
 
     def prepared(self, inputs: Floats) -> Floats:
-        """Always a copy, since some estimators change their input."""
-        return (inputs.T - self.origins) * self.factors
+        return self.units.features(inputs.T)
 
     def predict(self, inputs: Floats) -> Ints:
         """−1 where it has no answer."""
-        answers, known = self._ask("predict", inputs).ravel(), np.asarray(self.estimator.classes_)
-        ranks = np.minimum(np.searchsorted(known, answers), len(known) - 1)
-        return np.where((known[ranks] == answers) & self._knows(inputs), self.order[ranks], -1)
+        return np.where(self._knows(inputs), self._classes(self._ask("predict", inputs)), -1)
+
+    def staged_predictions(self, inputs: Floats) -> Iterator[Ints]:
+        """An ensemble's answers with one member, with two, and so on."""
+        return map(self._classes, staged_predictions(self.estimator, self.prepared(inputs)))
 
     def probabilities(self, inputs: Floats) -> Floats:
         return self._by_class(np.nan_to_num(self._ask("predict_proba", inputs)).T, 0.0)
@@ -76,6 +73,10 @@ class Classifier:
     def first(self, members: int) -> "Classifier":
         """An ensemble as it was with so many members."""
         return replace(self, estimator=with_first_members(self.estimator, members))
+
+    def _classes(self, answers: NDArray[Any]) -> Ints:
+        ranks = positions_in(np.asarray(self.estimator.classes_), answers.ravel())
+        return np.append(self.order, -1)[ranks]
 
     def _ask(self, method: str, inputs: Floats) -> NDArray[Any]:
         rows = self.prepared(inputs)
@@ -142,13 +143,8 @@ class Asked(Classifier):
 
 def fitted_classifier(spec: Spec, dataset: Dataset, seed: int) -> Classifier:
     points, labels = dataset.part(held_out=False)
-    inputs, ranked = dataset.inputs(points), sorted_labels(dataset.classes)
-    origins = np.array([origin_of(row) for row in inputs])
-    factors = tree_factors(inputs.T) if is_of_trees(spec) else 1.0
-    ranks = np.array([ranked.index(label) for label in dataset.classes])
-    estimator = unfitted(spec, seed, ranked)
+    rows, codes = dataset.inputs(points).T, label_codes(dataset.classes)
+    units, estimator = TreeUnits.choose(spec, rows), unfitted(spec, seed, dataset.classes)
     with global_stream(RandomState(seed).get_state()):
-        estimator.fit((inputs.T - origins) * factors, ranks[labels])
-    return Classifier(
-        estimator, np.argsort(ranks)[estimator.classes_], len(ranks), origins, factors
-    )
+        estimator.fit(units.features(rows), codes[labels])
+    return Classifier(estimator, positions_in(codes, estimator.classes_), len(codes), units)

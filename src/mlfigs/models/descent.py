@@ -28,14 +28,19 @@ def descend(
     train: Training,
     seed: int,
     progress: Callable[[float], None] = lambda share: None,
+    start_of: Training | None = None,
 ) -> Trajectory:
+    """Train a classifier. With `start_of`, it starts where it would under those settings."""
     (inputs, labels), classes = _as_columns(dataset, held_out=False), len(dataset.classes)
     check_feasible(model, train, classes, len(dataset.labels), len(inputs))
     sizes, is_perceptron = model.layer_sizes(classes, len(inputs)), model.kind == "perceptron"
     network = Network(sizes, model.activation or "tanh", is_perceptron)
     # The penalty is on the weights of the features as given, or as `standardize` makes them.
     given = Units.standard(inputs, model.bias) if train.standardize else Units.as_given(inputs)
-    units, path = _path(network, inputs, labels, given, model, train, seed)
+    start = descend(dataset, model, start_of, seed).parameters[0] if start_of else None
+    if model.init:
+        start = np.array([*model.init.W, model.init.b])
+    units, path = _path(network, inputs, labels, given, model, train, seed, start)
     test_inputs, test_labels = _as_columns(dataset, held_out=True)
     test_inputs = units.of(test_inputs)
 
@@ -76,6 +81,7 @@ def _path(
     model: Model,
     train: Training,
     seed: int,
+    given_start: Floats | None,
 ) -> tuple[Units, optimisers.Path]:
     """The units that descent works in, and its states in those units."""
     count, is_auto = len(labels), train.learning_rate == "auto"
@@ -94,8 +100,9 @@ def _path(
 
     start = random_start(network, model.bias, RandomState([seed, 1]))
     first = network.layers(start)[0]
-    if model.init:
-        first[:] = units.from_data(np.array([[*model.init.W, model.init.b]]))
+    if given_start is not None:  # In the data's units
+        start[:] = given_start
+        first[:] = units.from_data(first)
     elif units is not given or train.standardize:
         first[:, :-1] *= inputs.any(axis=1) | is_whitened  # Nothing takes a constant's weight away.
     has_momentum = train.optimizer == "adam" or (is_auto and train.optimizer == "sgd")
@@ -105,7 +112,7 @@ def _path(
 
     if is_whitened:
         basis = Basis.whitening(inputs * influence, model.bias, train.l2)
-        if not model.init:
+        if given_start is None:
             first[:] = basis.layer(_calmed(first, basis, inputs, network.is_linear))
         if network.is_linear and batches is None:
             return units, optimisers.curved(objective, start, basis, influence, momentum)

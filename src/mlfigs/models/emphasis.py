@@ -7,9 +7,12 @@ import numpy as np
 from mlfigs.arrays import Floats, grid_points
 from mlfigs.data.dataset import Dataset
 from mlfigs.models.classifier import Classifier
+from mlfigs.models.estimators import transformed
 from mlfigs.models.outlines import Outline, Window, evenly, level_line
 
 _GRID = 129
+# Scores that vary less across the picture are the solver's tolerance, and have no margins.
+_FLATTEST = 0.01
 
 
 def is_fitted_to(classifier: Classifier, dataset: Dataset) -> bool:
@@ -18,8 +21,7 @@ def is_fitted_to(classifier: Classifier, dataset: Dataset) -> bool:
     if type(final).__name__ not in ("SVC", "NuSVC") or final.shape_fit_[0] != len(points):
         return False
     rows = classifier.presented(dataset.inputs(points[final.support_]).T)
-    if final is not classifier.estimator and len(classifier.estimator) > 1:
-        rows = classifier.estimator[:-1].transform(rows)
+    rows = transformed(classifier.estimator, rows)
     return isinstance(final.support_vectors_, np.ndarray) and np.allclose(
         rows, final.support_vectors_
     )
@@ -47,7 +49,8 @@ def margins(classifier: Classifier, dataset: Dataset, window: Window) -> list[Ou
         return []
     places = grid_points(*evenly(window, _GRID))
     values = classifier.decisions(dataset.inputs_at(places))[classifier.order[0]]
-    return [level_line(values.reshape(_GRID, _GRID), window, level) for level in (-1, 1)]
+    lines = [level_line(values.reshape(_GRID, _GRID), window, level) for level in (-1, 1)]
+    return [line for line in lines if len(line.vertices) and np.ptp(values) > _FLATTEST]
 
 
 def boosting_weights(
@@ -58,9 +61,7 @@ def boosting_weights(
     if type(final).__name__ != "AdaBoostClassifier" or not counts:
         return
     points, labels = dataset.part(held_out=False)
-    rows = classifier.prepared(dataset.inputs(points))
-    if final is not classifier.estimator and len(classifier.estimator) > 1:
-        rows = classifier.estimator[:-1].transform(rows)
+    rows = transformed(classifier.estimator, classifier.prepared(dataset.inputs(points)))
     logs, weights = np.zeros(len(labels)), np.zeros(len(dataset.labels))
     for at, member in enumerate(final.estimators_):
         answers = classifier.order[np.searchsorted(final.classes_, member.predict(rows))]

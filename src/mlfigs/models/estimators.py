@@ -2,14 +2,16 @@
 
 import zlib
 from collections.abc import Sequence
-from copy import copy
 from importlib import import_module
 from inspect import signature
 from typing import Any
 
 import numpy as np
 
+from mlfigs import limits
+from mlfigs.arrays import Ints
 from mlfigs.errors import InputError, suggestion
+from mlfigs.inputs.numbers import cell_number
 from mlfigs.settings import catalogue
 from mlfigs.settings.estimators import (
     NAMED_LISTS,
@@ -23,9 +25,9 @@ from mlfigs.settings.estimators import (
 # Ensembles whose first n members are exactly the ensemble of size n.
 _AVERAGING = ("Bagging", "RandomForest", "ExtraTrees")
 _BOOSTING = ("GradientBoosting", "AdaBoost")
-_TREES = ("DecisionTree", "ExtraTree", "RandomForest", "GradientBoosting")
 # In a spec from Python, never from a config: a function that makes the estimator.
 MAKER = "make()"
+_NO_CLASS = -limits.MAGNITUDE - 1  # Below every label's code
 
 
 def estimator_class(spec: Spec) -> Any:
@@ -36,14 +38,28 @@ def estimator_class(spec: Spec) -> Any:
     return getattr(import_module(entry["module"]), spec["class"])
 
 
+def label_codes(classes: Sequence[str]) -> Ints:
+    """The y that an estimator gets for each class.
+
+    Whole numbers are given as they are, since a model may read meaning into them, as into −1.
+    Other labels become their ranks, which is all that scikit-learn takes from text.
+    """
+    numbers = [cell_number(label, ".") for label in classes]
+    if None in numbers or len(set(numbers)) < len(numbers):
+        return np.argsort(np.argsort(classes))
+    values = np.array(numbers, dtype=np.float64)
+    is_whole = (values % 1 == 0).all() and np.abs(values).max(initial=0) <= limits.MAGNITUDE
+    return values.astype(np.intp) if is_whole else np.argsort(np.argsort(values))
+
+
 def build(spec: Any, classes: Sequence[str] = ()) -> Any:
-    """With `classes`, for fitting to their indices."""
+    """The estimator of a spec. With `classes`, it is to be fitted to their `label_codes`."""
     if isinstance(spec, list):
         return [build(item, classes) for item in spec]
     if not is_estimator(spec):
         return spec
     parameters = {
-        name: build(_with_indices(name, value, classes) if classes else value, classes)
+        name: build(_with_codes(name, value, classes) if classes else value, classes)
         for name, value in spec.items()
         if name not in ("class", MAKER)
     }
@@ -79,18 +95,6 @@ def families(specs: Sequence[Spec]) -> list[list[int]]:
     return list(groups.values())
 
 
-def is_averaging(spec: Spec) -> bool:
-    return bool(final_step(spec)[1]["class"].startswith(_AVERAGING))
-
-
-def is_of_trees(spec: Spec) -> bool:
-    if MAKER in spec:
-        return False
-    if spec["class"].startswith(("Bagging", "AdaBoost")):
-        return spec.get("estimator") is None or is_of_trees(spec["estimator"])
-    return bool(spec["class"].startswith(_TREES))
-
-
 def unseeded(estimator: Any) -> list[str]:
     """The `set_params` name of each random_state that the user left unset."""
     return [
@@ -108,21 +112,16 @@ def unfitted(spec: Spec, seed: int, classes: Sequence[str] = ()) -> Any:
         if hasattr(part, "_parameter_constraints"):
             part._validate_params()
         if getattr(part, "outlier_label", "") is None:  # Or a place with no neighbours would raise.
-            part.set_params(outlier_label=-1)
+            part.set_params(outlier_label=_NO_CLASS)
     return estimator
 
 
-def with_first_members(estimator: Any, members: int) -> Any:
-    part = copy(estimator)
-    if hasattr(part, "steps"):
-        *before, (name, last) = part.steps
-        part.steps = [*before, (name, with_first_members(last, members))]
-        return part
-    part.n_estimators = members
-    for name in ("estimators_", "estimators_features_", "estimator_weights_"):
-        if hasattr(part, name):
-            setattr(part, name, getattr(part, name)[:members])
-    return part
+def transformed(estimator: Any, rows: Any) -> Any:
+    """The rows as the last step of any Pipeline gets them."""
+    while isinstance(getattr(estimator, "steps", None), list):
+        rows = estimator[:-1].transform(rows) if len(estimator.steps) > 1 else rows
+        estimator = estimator.steps[-1][1]
+    return rows
 
 
 def last_step_of(estimator: Any) -> Any:
@@ -141,29 +140,25 @@ def seed_all(estimator: Any, seed: tuple[int, int]) -> None:
     estimator.set_params(**seeds)
 
 
-def _with_indices(name: str, value: Any, classes: Sequence[str]) -> Any:
-    """A parameter with each label that it speaks of turned into that class's index."""
+def _with_codes(name: str, value: Any, classes: Sequence[str]) -> Any:
+    """A parameter with each label that it speaks of turned into that class's code."""
     parameter = name.split("__")[-1]
-    if isinstance(value, list) and parameter != "constant":
-        return [_with_indices(name, item, classes) for item in value]
+    if isinstance(value, list):
+        return [_with_codes(name, item, classes) for item in value]
     if isinstance(value, dict) and parameter == "class_weight":
-        return {_index(name, label, classes): weight for label, weight in value.items()}
+        return {_code(name, label, classes): weight for label, weight in value.items()}
     if isinstance(value, dict) and not is_estimator(value):  # A grid of parameters
-        return {key: _with_indices(key, item, classes) for key, item in value.items()}
+        return {key: _with_codes(key, item, classes) for key, item in value.items()}
     if parameter in ("constant", "outlier_label") and value not in (None, "most_frequent"):
-        if isinstance(value, list):
-            return [_index(name, label, classes) for label in value]
-        return _index(name, value, classes)
+        return _code(name, value, classes)
     return value
 
 
-def _index(name: str, label: Any, classes: Sequence[str]) -> int:
-    if label in classes:
-        return classes.index(label)
+def _code(name: str, label: Any, classes: Sequence[str]) -> int:
     # A config's values have been read as numbers and constants, so labels are read likewise.
-    meanings = [parse_value(text) for text in classes]
-    if parse_value(label) in meanings:
-        return meanings.index(parse_value(label))
+    for known, own in ((classes, label), (list(map(parse_value, classes)), parse_value(label))):
+        if own in known:
+            return int(label_codes(classes)[known.index(own)])
     if name.endswith("outlier_label"):
-        return -1
+        return _NO_CLASS
     raise InputError(f"{name}: no class has the label {label}; {suggestion(str(label), classes)}")

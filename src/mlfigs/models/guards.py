@@ -1,7 +1,7 @@
 """What keeps a scikit-learn fit exact, repeatable and apart from its surroundings."""
 
 import warnings
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from typing import Any
@@ -12,7 +12,7 @@ from threadpoolctl import ThreadpoolController
 from mlfigs import limits
 from mlfigs.arrays import Floats
 from mlfigs.errors import InputError
-from mlfigs.inputs.numbers import cell_number
+from mlfigs.models.estimators import last_step_of, transformed
 
 SCALE_IT = "put StandardScaler before it in a Pipeline, or lower its learning rate"
 # A fit whose training error is this many times that of predicting 0 has diverged.
@@ -47,27 +47,22 @@ def global_stream(state: Any) -> Iterator[None]:
         np.random.set_state(before)
 
 
-def origin_of(values: Floats) -> float:
-    """The lowest value, if an offset would cost a model the digits that tell values apart."""
-    values = values[~np.isnan(values)]
-    if not len(values) or not 0 < 10 * np.ptp(values) < np.abs(values).min():
-        return 0.0
-    is_lost = len(np.unique(values.astype(np.float32))) < len(np.unique(values))
-    return float(values.min()) if is_lost or np.abs(values).min() > 1e4 * np.ptp(values) else 0.0
-
-
-def tree_factors(features: Floats) -> Floats:
-    """Trees never split a gap below 1e-7, and a power of two changes nothing else for them."""
-    spans = np.ptp(features, axis=0)
-    return np.where(spans < 1e-2, np.ldexp(1.0, -np.frexp(spans)[1]), 1.0)
-
-
-def sorted_labels(labels: Iterable[str]) -> list[str]:
-    """As scikit-learn would order them, which decides ties and lists such as `priors`."""
-    numbers = {label: cell_number(label, ".") for label in labels}
-    if None in numbers.values():
-        return sorted(numbers)
-    return sorted(numbers, key=lambda label: (numbers[label], label))
+def has_lost_rank(estimator: Any, rows: Floats) -> bool:
+    """Whether least squares dropped a direction of these training rows for being too small."""
+    final = last_step_of(estimator)
+    if type(final).__name__ != "LinearRegression" or not hasattr(final, "rank_"):
+        return False
+    if final.rank_ == len(final.singular_):
+        return False
+    design = np.asarray(transformed(estimator, rows), dtype=np.float64)
+    if final.fit_intercept:
+        design = design[:, np.ptp(design, axis=0) > 0]
+    sizes = np.linalg.norm(design, axis=0)
+    # Columns of one size, so that only those which truly repeat others count for nothing.
+    design = design[:, sizes > 0] / sizes[sizes > 0]
+    if final.fit_intercept:
+        design = np.column_stack([design, np.full(len(design), len(design) ** -0.5)])
+    return bool(design.size and np.linalg.matrix_rank(design) - final.fit_intercept > final.rank_)
 
 
 def reason_of(error: Exception) -> str:

@@ -49,10 +49,10 @@ class Ranking:
 
 
 def rankings(dataset: Dataset, verdict: Verdict) -> dict[int, Ranking]:
-    """By class: the second of two, or else each that is among the points judged."""
+    """By class: the positive one of two, or else each that is among the points judged."""
     chosen, classes = judged_points(dataset), len(dataset.classes)
     found = {}
-    for label in [1] if classes == 2 else range(classes):
+    for label in range(classes) if dataset.positive is None else [dataset.positive]:
         is_own = dataset.labels[chosen] == label
         if verdict.scores is not None and is_own.any() and not is_own.all():
             _, ranks = np.unique(-verdict.scores[label, chosen], return_inverse=True)

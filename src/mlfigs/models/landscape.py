@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mlfigs.arrays import Floats, rounded
+from mlfigs.arrays import Floats, grid_points, rounded
 from mlfigs.data.dataset import Dataset
 from mlfigs.data.slices import principal_plane
 from mlfigs.errors import InputError
@@ -84,4 +84,21 @@ def _check(trajectories: Sequence[Trajectory], free: int) -> None:
         fault = "needs two parameters, and this model has one"
     else:
         return
-    raise InputError(f"the landscape {fault}", "animation", "panels")
+    raise InputError(f"the landscape {fault}")
+
+
+def survey_line(x: Floats, y: Floats, paths: Sequence[Floats], l1: float, l2: float) -> Landscape:
+    """The mean squared error over a line's slope and intercept, a bowl that can be worked out."""
+    if len(x) != 1:
+        raise InputError(f"the landscape is for a line, and these features make {len(x)} inputs")
+    uneven = is_uneven(x, bias=True)
+    units = Units.standard(x, bias=True) if uneven else Units.as_given(x)
+    own, paths = units.of(x)[0], [units.from_data(path) for path in paths]
+    covariance = np.mean((own - own.mean()) * (y - y.mean()))
+    slope = covariance / own.var() if own.var() else 0.0
+    across, up = grid_around(np.vstack([*paths, [slope, y.mean() - slope * own.mean()]]))
+    w, b = grid_points(across, up)
+    loss = own.var() * w**2 - 2 * covariance * w + y.var() + (w * own.mean() + b - y.mean()) ** 2
+    in_data_units = w / units.scale
+    loss = np.maximum(loss, 0) + l1 * np.abs(in_data_units) + l2 / 2 * in_data_units**2
+    return Landscape(across, up, loss.reshape(len(up), -1), paths, 1.0, ["w", "b"], uneven)

@@ -17,9 +17,16 @@ CONFIDENCE_LEVELS = (0.7, 0.9)
 
 @dataclass(frozen=True)
 class Steps:
-    param: str  # "iteration", "members", or the setting that a sweep varies
+    param: str  # "iteration", "members", the setting that a sweep varies, or "" for a single fit
     values: Sequence[Any]
     known: Sequence[int] = ()  # The only steps at which the model was seen, if not all
+
+    @classmethod
+    def of_fits(cls, param: str, values: Sequence[Any], members: Sequence[int]) -> "Steps":
+        """A sweep's values, or every size of an ensemble that was seen at these sizes."""
+        if members:
+            return cls(param, range(1, members[-1] + 1), [count - 1 for count in members])
+        return cls(param, values or [1])
 
     def within(self, step: int) -> int:
         """A model rests where it was last seen, as at its end beside a longer one."""
@@ -30,11 +37,11 @@ class Steps:
         return bisect_right(self.known, step) - 1 if self.known else self.within(step)
 
     def at_every_step(self, frames: Sequence[dict[str, float]]) -> dict[str, Floats]:
-        """Curves through the numbers of each frame."""
+        """Curves through numbers that are given for every step, or only for the known ones."""
         every = range(len(self.values))
+        given = every if len(frames) == len(every) else self.known
         return {
-            name: np.interp(every, self.known or every, [frame[name] for frame in frames])
-            for name in frames[-1]
+            name: np.interp(every, given, [frame[name] for frame in frames]) for name in frames[-1]
         }
 
     def text(self, step: int) -> str:

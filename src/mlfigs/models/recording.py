@@ -41,11 +41,11 @@ class Recording:
     def progression(self, dataset: Dataset) -> "Sampled | Traced":
         steps = Steps("iteration", range(self.iterations[-1] + 1), self.iterations)
         grids = [frame.scores for frame in self.frames if frame.scores is not None]
+        curves = steps.at_every_step([frame.accuracies for frame in self.frames])
         if len(grids) == len(self.frames):
-            curves = steps.at_every_step([frame.accuracies for frame in self.frames])
             return Sampled(grids, steps, self.window, curves, self.verdict, not self.are_margins)
         *earlier, last = (frame.snapshot or self._traced(frame, dataset) for frame in self.frames)
-        return Traced([*earlier, replace(last, verdict=self.verdict)], steps, self.window)
+        return Traced([*earlier, replace(last, verdict=self.verdict)], steps, self.window, curves)
 
     def _traced(self, frame: Frame, dataset: Dataset) -> Snapshot:
         def scores(inputs: Floats) -> Floats:
@@ -60,7 +60,7 @@ class Recording:
         places = dataset.places[:, : 1 if dataset.is_line else 2]
         flat = replace(dataset, points=places, features=[], slice=None)
         snapshot = next(Tracer(flat, self.window).snapshots(asked, [], True, True))
-        return replace(snapshot, accuracies=frame.accuracies, verdict=None)
+        return replace(snapshot, verdict=None)
 
 
 class Sampled:

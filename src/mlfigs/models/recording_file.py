@@ -126,7 +126,5 @@ def _frame(archive: Archive, dataset: Dataset, at: int, frame: _Frame) -> Frame:
         require(offsets[0] == 0 and (np.diff(offsets) > 0).all() and len(vertices), "offsets")
         areas.append(Area(label, band, Outline(vertices, offsets)))
     chances = archive.numbers(f"chances{at}", classes, None) if dataset.is_line else None
-    snapshot = Snapshot(
-        own.ground, areas, frame.accuracies, None, own.has_probabilities, chances=chances
-    )
+    snapshot = Snapshot(own.ground, areas, None, own.has_probabilities, chances=chances)
     return Frame(frame.accuracies, snapshot=snapshot)

@@ -21,7 +21,6 @@ class Snapshot:
 
     ground: int  # The class wherever no area says otherwise; −1 for no answer
     areas: list[Area]
-    accuracies: dict[str, float]
     verdict: Verdict | None = None  # This, and the bands, only of a step that may be the last
     has_probabilities: bool = False
     margins: list[Outline] = field(default_factory=list)
@@ -35,18 +34,20 @@ class Tracing:
     """The snapshots of one fit: one, or several as an ensemble grows."""
 
     snapshots: list[Snapshot]
-    members: list[int]
+    members: list[int]  # The ensemble's size in each snapshot
     window: Window
-    is_unconverged: bool = False
+    scores: list[dict[str, float]]  # The accuracies of the fit, or at every size of the ensemble
+    caveats: list[str] = field(default_factory=list)
 
 
 class Traced:
     """Snapshots as a `Progression`."""
 
-    def __init__(self, snapshots: Sequence[Snapshot], steps: Steps, window: Window) -> None:
-        self.snapshots, self.steps, self.window = snapshots, steps, window
+    def __init__(
+        self, snapshots: Sequence[Snapshot], steps: Steps, window: Window, curves: dict[str, Floats]
+    ) -> None:
+        self.snapshots, self.steps, self.window, self.curves = snapshots, steps, window, curves
         self.is_pinned, self.has_probabilities = False, snapshots[-1].has_probabilities
-        self.curves = steps.at_every_step([snapshot.accuracies for snapshot in snapshots])
 
     def at(self, step: int) -> Snapshot:
         return self.snapshots[self.steps.frame(step)]

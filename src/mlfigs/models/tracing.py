@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -44,14 +43,11 @@ class Tracer:
         is_upright = len(inputs) == 2 and not any(one.categories for one in data.features)
         has_bands = is_last and has_bands and classifier.has_probabilities and not data.is_line
         if TreeSum.suits(classifier) and is_upright and not data.slice and not data.is_line:
-            trees = TreeSum(classifier)
-            regions = self._of_trees(trees, counts, has_bands)
-            answers = chain(trees.predictions(inputs, counts[:-1]), [classifier.predict(inputs)])
+            regions = self._of_trees(TreeSum(classifier), counts, has_bands)
         else:
             regions = (self._sampled(stage, has_bands and stage is classifier) for stage in stages)
-            answers = chain(stage.predict(inputs) for stage in stages)
         weights = boosting_weights(classifier, data, counts if self.has_emphasis else [])
-        for stage, (ground, areas), predicted in zip(stages, regions, answers, strict=True):
+        for stage, (ground, areas) in zip(stages, regions, strict=True):
             is_final = is_last and stage is classifier
             weight = emphasis = next(weights, None)
             if weight is None and self.has_emphasis:
@@ -59,8 +55,7 @@ class Tracer:
             yield Snapshot(
                 ground,
                 areas,
-                accuracies(data, predicted),
-                verdict=Verdict(predicted, stage.scores(inputs)) if is_final else None,
+                verdict=Verdict(stage.predict(inputs), stage.scores(inputs)) if is_final else None,
                 has_probabilities=stage.has_probabilities,
                 margins=margins(stage, data, self.window),
                 emphasis=emphasis,

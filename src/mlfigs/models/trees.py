@@ -57,14 +57,6 @@ class TreeSum:
         is_boosted = type(model).__name__ == "GradientBoostingClassifier"
         return is_boosted or hasattr(getattr(model, "estimators_", [model])[0], "tree_")
 
-    def predictions(self, inputs: Floats, counts: Sequence[int]) -> Iterator[Ints]:
-        """With so many members, in rising order."""
-        rows, scores = self._classifier.prepared(inputs), self._start
-        for count, stage in enumerate(self._stages, 1):
-            scores = scores + sum(member.at(rows) for member in stage)
-            if count in counts:
-                yield self._winners(scores[1:] - scores[0])
-
     def cells(
         self, window: Window, ends: Floats, most: int, counts: Sequence[int]
     ) -> Iterator[tuple[Floats, Floats, Floats]]:

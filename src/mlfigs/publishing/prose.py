@@ -27,8 +27,6 @@ def describe(name: str, kind: str, settings: Stored, metrics: Stored, language: 
     if lead:
         lead += space if lead[-1] in ".!?。！？" else look.say("full_stop") + space
     caption = space.join([own["caption"] or said.caption, *said.method])
-    if count := said.rows_left_out:
-        caption += space + look.say("left_out" if count > 1 else "left_out_one", count=count)
     alts = {picture: lead + alt for picture, alt in said.alts.items()}
     return Prose(
         look.title or literal(name), caption, alts, said.tables, said.notes, said.step_text

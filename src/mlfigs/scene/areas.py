@@ -49,7 +49,6 @@ class Areas(Moving):
         shapes += [
             PathPatch(_path(margin), fill=False, ec=theme.ink, snap=False, **MARGIN_STYLE)
             for margin in snapshot.margins
-            if len(margin.vertices)
         ]
         added = [axes.add_artist(shape) for shape in shapes]
         return [*added, *outline(axes, borders, theme, self.line_on_top, self.line_width)]

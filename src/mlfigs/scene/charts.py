@@ -36,9 +36,10 @@ class Chart:
         page.key(self.key)
         page.note(*self.notes)
 
-    def add_alone(self, page: Page, aspect: float = 0.55) -> None:
-        page.row([self.panel()], aspect)
+    def add_alone(self, page: Page, aspect: float = 0.55) -> Panel:
+        page.row([panel := self.panel()], aspect)
         self.add_words(page)
+        return panel
 
 
 def iteration_axis(last: int, look: Look) -> Axis:

@@ -71,7 +71,7 @@ class Layout:
         """The column is beside a single panel, or all of a wide page's; else beside the charts."""
         content, type_, room = self._content, self._type, self._room
         maps = [one for row in content.main if isinstance(row, PanelRow) for one in row.panels]
-        is_beside = content.is_wide or len(maps) == 1
+        is_beside = bool(maps) if content.is_wide else len(maps) == 1
         charts = content.charts[: None if content.is_wide else 1] if is_beside else []
         other_charts = content.charts[len(charts) :]
         words = self._key_lines([*keys, [[Quiet(note)] for note in content.notes]])

@@ -11,8 +11,9 @@ from mlfigs.scene import flow
 from mlfigs.scene.axis import Axis, fitted
 from mlfigs.scene.labels import Label
 from mlfigs.scene.marks import Drawn
+from mlfigs.scene.page import Page
 from mlfigs.scene.panels import Panel
-from mlfigs.scene.theme import Ink, Theme
+from mlfigs.scene.theme import Ink
 from mlfigs.words import literal, sweep_value
 
 _LEAST_EVENNESS = 0.2
@@ -55,7 +56,12 @@ def _evenness(places: Floats) -> float:
     return float(gaps.min() / gaps.mean()) if gaps.any() else 0.0
 
 
-def ring_best(panel: Panel, place: Floats, text: str, theme: Theme) -> None:
+def add_rings(page: Page, panel: Panel, places: Floats, text: str) -> None:
+    """Ring (n, 2) places, and label them. With none to ring, the text is a note."""
+    if not len(places):
+        page.note(text)
+        return
+    theme = page.theme
     ring: Ink = {
         "linestyle": "none",
         "marker": "o",
@@ -64,8 +70,8 @@ def ring_best(panel: Panel, place: Floats, text: str, theme: Theme) -> None:
         "mec": theme.fit,
         "mew": 2,
     }
-    panel.marks = [*panel.marks, Drawn(lambda axes: axes.plot(*place, clip_on=False, **ring))]
-    label = Label(text, theme.fit, flow.marker(**ring | {"ms": 12}), place[None], reach=26.0)
+    panel.marks = [*panel.marks, Drawn(lambda axes: axes.plot(*places.T, clip_on=False, **ring))]
+    label = Label(text, theme.fit, flow.marker(**ring | {"ms": 12}), places, reach=26.0)
     panel.labelling = replace(
         panel.labelling, labels=[label, *panel.labelling.labels], clearance=9.0
     )

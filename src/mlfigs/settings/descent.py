@@ -57,9 +57,11 @@ class Model(Section):
         return "logistic" if classes == 2 else "softmax"
 
     def layer_sizes(self, classes: int, inputs: int = 2) -> list[int]:
-        kind = self.kind_for(classes)
-        hidden = (self.hidden or [16]) if kind == "mlp" else []
-        return [inputs, *hidden, 1 if kind in ONE_UNIT else classes]
+        return [inputs, *self.hidden_layers, 1 if self.kind_for(classes) in ONE_UNIT else classes]
+
+    @property
+    def hidden_layers(self) -> list[int]:
+        return (self.hidden or [16]) if self.kind_for(2) == "mlp" else []
 
     def check(self) -> None:
         for key in ("hidden", "activation"):
@@ -88,6 +90,34 @@ class Training(Section):
     """With `adam`, `momentum` is β₁."""
     standardize: Flag = False
     """Descend on features of mean 0 and variance 1. Axes, W and b stay in the data's units."""
+
+
+def common_start(own: Training, compared: list[Training]) -> Training | None:
+    """Settings whose start a run must take to be compared with these; None if its own will do.
+
+    A start is drawn in the units that descent works in, so settings alone would move it.
+    """
+    starts = list(map(_start_settings, [own, *compared]))
+    if all(one == starts[0] for one in starts):
+        return None
+    # The data's own units come first, so that a run with a given rate never moves.
+    common = next((one for one in _STARTS if one in starts), _STARTS[-1])
+    return None if common == starts[0] else common
+
+
+def _start_settings(train: Training) -> Training:
+    """The plainest settings that start where these do."""
+    if train.learning_rate == "auto" and train.optimizer == "sgd" and not train.l1:
+        return Training(iterations=0, l2=train.l2, standardize=train.standardize)
+    return _STARTS[train.standardize or train.learning_rate == "auto"]
+
+
+# In the data's units, standardised, and whitened
+_STARTS = [
+    Training.model_construct(iterations=0, learning_rate=1.0),
+    Training.model_construct(iterations=0, learning_rate=1.0, standardize=True),
+    Training.model_construct(iterations=0),
+]
 
 
 def check_feasible(

@@ -133,6 +133,19 @@ def final_step(spec: Spec) -> tuple[str, Spec]:
     return f"{name}__{prefix}", final
 
 
+def model_name(spec: Spec) -> str:
+    """The classes that shape a model, such as `PolynomialFeatures → Ridge` or `RFE(SVC)`."""
+    # A scaler or an imputer leaves the kind of curve as it was.
+    inner = [
+        model_name(part)
+        for part in parts(spec).values()
+        if not part["class"].endswith(("Scaler", "Imputer"))
+    ]
+    if spec["class"] == "Pipeline":
+        return " → ".join(inner)
+    return f"{spec['class']}({', '.join(dict.fromkeys(inner))})" if inner else str(spec["class"])
+
+
 def role_of(spec: Spec) -> tuple[str, str]:
     """The class that decides what a model is, and "regressor", "classifier" or "other"."""
     final = final_step(spec)[1]

@@ -97,6 +97,12 @@ def as_text(value: Any) -> Any:
     return unicodedata.normalize("NFC", value).strip() if isinstance(value, str) else value
 
 
+def _as_name(value: Any) -> Any:
+    if isinstance(value, list) and len(value) > 1:
+        raise ValueError(f"takes one name, not a list of {len(value)}")
+    return as_text(value)
+
+
 def _in_every_language(value: Any) -> Any:
     return value if isinstance(value, dict) else dict.fromkeys(LANGUAGES, value)
 
@@ -110,7 +116,7 @@ Spread = Annotated[float, Number(0, 10**12)]
 LanguageName: Any = Literal[LANGUAGES]
 Language = Annotated[LanguageName, Keyword]
 Line = Annotated[str, Field(max_length=limits.TEXT_LENGTH), BeforeValidator(as_text)]
-Name = Annotated[str, Field(min_length=1, max_length=limits.TEXT_LENGTH), BeforeValidator(as_text)]
+Name = Annotated[str, Field(min_length=1, max_length=limits.TEXT_LENGTH), BeforeValidator(_as_name)]
 Text = Annotated[
     dict[Language, Line],
     BeforeValidator(_in_every_language, json_schema_input_type=Line | dict[Language, Line]),

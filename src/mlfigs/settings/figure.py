@@ -20,6 +20,11 @@ class Figure(Section):
         """Mentions, in settings not yet validated, of figures that no section of `names` has."""
         return iter(())
 
+    @property
+    def compared(self) -> list[str]:
+        """The names of the figures that this one sets side by side."""
+        return []
+
     def resolved(self, figures: Figures) -> Self:
         """With the defaults filled in that depend on its other settings, or on other figures."""
         return self

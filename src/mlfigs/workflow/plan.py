@@ -38,6 +38,7 @@ class PlannedFigure:
     sources: dict[str, str]  # sha256 by path
     jobs: list[str]  # Those whose public files are its own
     numbers: dict[str, str]  # The jobs that hold its metrics, by run
+    known: dict[str, Any]  # What its metrics need besides
 
 
 @dataclass(frozen=True)

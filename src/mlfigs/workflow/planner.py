@@ -43,7 +43,12 @@ class Planner:
             settings = _plain(figure) | {"style": _plain(self.style)}
             if planned.published:
                 self.figures[name] = PlannedFigure(
-                    section, settings, self._sources, planned.published, planned.numbers
+                    section,
+                    settings,
+                    self._sources,
+                    planned.published,
+                    planned.numbers,
+                    planned.known,
                 )
 
     def job(
@@ -81,6 +86,12 @@ class Planner:
     def fingerprint(self, *parts: Any) -> str:
         tables = sorted(self._sources.items())
         return digest(_plain(parts), tables, versions(NUMERIC))
+
+    def compared_with(self) -> list[Any]:
+        names, groups = {self._place[1]}, [set(one.compared) for one in self._figures.values()]
+        while more := set().union(*(group - names for group in groups if group & names)):
+            names |= more
+        return [self._figures[name].resolved(self._figures) for name in sorted(names)]
 
     def kind_of(self, name: str) -> str:
         return self._kinds[name]

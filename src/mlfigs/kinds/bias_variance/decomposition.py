@@ -8,6 +8,7 @@ from mlfigs.arrays import Floats, reported
 from mlfigs.inputs.features import Feature
 from mlfigs.kinds.bias_variance.records import Decomposition, Fits, TestSet, TrainingSets
 from mlfigs.kinds.bias_variance.terms import decompose, paired_difference, running_moments
+from mlfigs.kinds.claims import caveat_counts
 
 _SHOWN_POINTS = {"feature": 1000, "target": 150, "difficulty": 1000}
 _SHOWN_TRAINING_POINTS = 200
@@ -81,11 +82,7 @@ def summarise(
 def _of_fits(fits: Fits, test: TestSet) -> dict[str, float]:
     error = fits.train_errors.mean()
     is_rounding = not test.classes and error < 1e-24 * np.mean(test.truth**2)
-    found = {
-        "train_error": 0.0 if is_rounding else reported(error),
-        "unconverged": fits.unconverged,
-    }
-    return found | ({"one_class": fits.one_class} if fits.one_class else {})
+    return {"train_error": 0.0 if is_rounding else reported(error)} | caveat_counts(fits.caveats)
 
 
 def _running(predictions: Floats, test: TestSet) -> Floats:

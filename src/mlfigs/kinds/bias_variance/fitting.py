@@ -64,9 +64,8 @@ def _gathered(outcomes: list[Outcome], member: int, stream: list[object]) -> Fit
     return Fits(
         np.array([outcome.predictions[member] for outcome in outcomes]),
         np.array([outcome.train_errors[member] for outcome in outcomes]),
-        unconverged=sum(outcome.unconverged[member] for outcome in outcomes),
-        one_class=sum(outcome.one_class for outcome in outcomes),
-        stream=stream,
+        [caveat for outcome in outcomes for caveat in outcome.caveats],
+        stream,
     )
 
 
@@ -83,21 +82,19 @@ class _Study:
 
         with config_context(skip_parameter_validation=task[0] in self._checked):
             outcome = self._fitted(*task)
-        if not outcome.one_class:
+        if "one_class" not in outcome.caveats:
             self._checked.add(task[0])
         return outcome
 
     def _fitted(self, family: int, repeat: int) -> Outcome:
         features, targets = self.training.of_repeat(repeat)
-        origin = self.test.origins[-1]
-        outcome = fit_family(
+        return fit_family(
             self.families[family],
-            (self.test.inputs(features), targets - origin),
+            (self.test.inputs(features), targets),
             self.test.inputs(self.test.queries),
             None if self.seed is None else (self.seed, repeat),
             self.test.classes,
         )
-        return outcome._replace(predictions=outcome.predictions + origin)
 
 
 @contextmanager

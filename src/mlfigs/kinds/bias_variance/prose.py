@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from mlfigs.kinds.bias_variance.naming import TermFormat, shown_terms, summed_terms, term_word
-from mlfigs.kinds.narration import Description, Grid, Stored, class_of, each
+from mlfigs.kinds.claims import attributed, caveat_sentences, sweep_sentence
+from mlfigs.kinds.narration import Description, Grid, Stored, each, left_out, swept_heading
 from mlfigs.look import Look
 from mlfigs.words import literal, number, sweep_value
 
@@ -32,13 +33,13 @@ def describe(look: Look, settings: Stored, metrics: Stored) -> Description:
     pictures = ["resampling.gif", "decomposition", "terms"]
     tables = [_terms_table(look, look.say("model"), models)]
     if "sweep" in metrics:
-        swept = [(literal(sweep_value(entry["value"])), entry) for entry in metrics["sweep"]]
-        param, best = settings["sweep"]["param"], min(swept, key=lambda row: row[1]["error"])
-        values |= {"param": look.parameter(param), "value": best[0]}
+        rows, param = metrics["sweep"], settings["sweep"]["param"]
+        best = sweep_sentence(look, param, rows, "error", [number(row["error"]) for row in rows])
+        values |= {"param": look.parameter(param), "best": best}
         pictures.append("sweep")
         name = settings["sweep"]["model"] or next(iter(metrics["models"]))
-        subject = class_of(settings["models"][name])
-        heading = look.say("named", value=look.parameter(param, capital=True), name=subject)
+        heading = swept_heading(look, settings["sweep"], settings["models"][name])
+        swept = [(literal(sweep_value(row["value"])), row) for row in rows]
         tables.append(_terms_table(look, heading, swept))
     has_residual = any(entry["residual"] for _, entry in models)
     first = models[0][1]
@@ -50,7 +51,11 @@ def describe(look: Look, settings: Stored, metrics: Stored) -> Description:
     }
     return Description(
         step_text=lambda step: f"{look.say('training_sets')} {step + 1:,}",
-        method=look.say_those(method),
+        method=[
+            *look.say_those(method),
+            *_fit_notes(look, settings, metrics),
+            *left_out(look, metrics),
+        ],
         caption=look.say("caption_bias_variance", **values) + _lead(look, metrics),
         alts={
             picture: look.say(f"alt_{picture.removesuffix('.gif')}", **values)
@@ -58,7 +63,6 @@ def describe(look: Look, settings: Stored, metrics: Stored) -> Description:
         },
         tables=tables,
         notes=look.say_those({"residual_note": has_residual}, repeats=settings["data"]["n_repeat"]),
-        rows_left_out=metrics.get("rows_left_out", 0),
     )
 
 
@@ -79,6 +83,7 @@ def summary(settings: Stored, metrics: Stored) -> Iterator[str]:
         (f"{settings['sweep']['param']} = {sweep_value(entry['value'])}", entry)
         for entry in metrics.get("sweep", [])
     ]
+    yield from (f"note: {sentence}" for sentence in _fit_notes(Look(), settings, metrics))
     for name, entry in [*models.items(), *swept]:
         if entry["unconverged"]:
             yield (
@@ -90,6 +95,17 @@ def summary(settings: Stored, metrics: Stored) -> Iterator[str]:
                 f"note: {entry['one_class']:,} of {repeats:,} bootstrap samples drew one class "
                 f"only; there {name} predicts that class"
             )
+
+
+def _fit_notes(look: Look, settings: Stored, metrics: Stored) -> list[str]:
+    by_model = {
+        name: caveat_sentences(look, "", [(None, entry)])
+        for name, entry in metrics["models"].items()
+    }
+    if sweep := settings["sweep"]:
+        fits = [(row["value"], row) for row in metrics["sweep"]]
+        by_model[look.say("the_sweep")] = caveat_sentences(look, sweep["param"], fits)
+    return attributed(look, by_model)
 
 
 def _lead(look: Look, metrics: Stored) -> str:

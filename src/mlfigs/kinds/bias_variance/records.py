@@ -19,13 +19,12 @@ class TestSet:
     targets: Floats  # (repeats, points) noisy targets; empty on real data
     columns: list[Feature]  # The features and then the target; empty for generated data
     classes: list[str]  # In the order that scikit-learn gives the labels; empty for regression
-    origins: Floats  # Of the models' inputs and then the target: what models see them less
     curve: Floats  # (points, 2): x and any f(x) for drawing fits; empty if the test points do
     rows_left_out: int = 0
 
     def inputs(self, features: Floats) -> Floats:
         """What a model is given for these rows of features."""
-        return model_inputs(self.columns[:-1], features.T).T - self.origins[:-1]
+        return model_inputs(self.columns[:-1], features.T).T
 
     @property
     def queries(self) -> Floats:
@@ -49,8 +48,7 @@ class TrainingSets:
 class Fits:
     predictions: Floats  # (repeats, queries)
     train_errors: Floats  # (repeats,)
-    unconverged: int
-    one_class: int  # Training sets of one class that the model refused
+    caveats: list[str]  # Each one once for every fit that it applies to
     stream: list[Any]  # With the shared stream, the state that these fits left
 
 

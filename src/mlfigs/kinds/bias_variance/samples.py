@@ -13,11 +13,11 @@ from mlfigs.data import copies
 from mlfigs.data.functions import on_grid, true_values, uniform_x
 from mlfigs.data.sources import with_target
 from mlfigs.errors import InputError
-from mlfigs.inputs.features import Feature, model_inputs
+from mlfigs.inputs.features import Feature
 from mlfigs.inputs.observations import Observations
 from mlfigs.kinds.bias_variance.records import TestSet, TrainingSets
 from mlfigs.kinds.bias_variance.settings import Resampled, ResampledBundle, ResampledCsv, Truth
-from mlfigs.models.guards import origin_of, sorted_labels
+from mlfigs.models.estimators import label_codes
 
 # The test set, and training sets by their size in a sweep; None is the configured size.
 Samples = tuple[TestSet, dict[int | None, TrainingSets]]
@@ -40,9 +40,7 @@ def generate(data: Truth, seed: int, sizes: Sequence[int] = ()) -> Samples:
         )
     curve_x = np.linspace(*data.x_range, _CURVE_POINTS if data.n_test < _CURVE_POINTS else 0)
     curve = np.column_stack([curve_x, true_values(data, curve_x, data.noise)])
-    return TestSet(
-        x[:, None], truth, on_grid(targets, data, data.noise), [], [], np.zeros(2), curve
-    ), training
+    return TestSet(x[:, None], truth, on_grid(targets, data, data.noise), [], [], curve), training
 
 
 def read(
@@ -77,7 +75,6 @@ def resample(
 
     training: dict[int | None, TrainingSets] = {None: bootstrap(len(pool), RandomState(seed))}
     training |= {size: bootstrap(size, RandomState([seed, size])) for size in sizes}
-    inputs = model_inputs(found.features, features.T)
     has_curve = features.shape[1] == 1 and not classes and not np.isnan(features).any()
     test_set = TestSet(
         features[test],
@@ -85,7 +82,6 @@ def resample(
         np.empty((0, len(test))),
         [*found.features, Feature(found.target)],
         classes,
-        origins=np.array([*map(origin_of, inputs), origin_of(targets)]),
         curve=_curve(features[:, 0], found.features[0]) if has_curve else np.empty((0, 2)),
         rows_left_out=found.rows_left_out,
     )
@@ -97,15 +93,6 @@ def split_csv(split: Split) -> Iterator[str]:
     yield from (f"{index},{part}\n" for part, rows in split.items() for index in rows.tolist())
 
 
-def notes(test: TestSet) -> list[str]:
-    names = [name for column in test.columns for name in column.input_names]
-    return [
-        f"models see {name} less {origin:,.15g}, to keep its digits"
-        for name, origin in zip(names, test.origins, strict=False)
-        if origin
-    ]
-
-
 def _in_scikit_learns_order(found: Observations) -> Observations:
     classes = [found.classes[int(at)] for at in np.unique(found.targets)]
     if len(classes) > max(len(found.targets) / 2, limits.CLASSES):
@@ -115,7 +102,7 @@ def _in_scikit_learns_order(found: Observations) -> Observations:
             "target",
         )
     limits.enforce("STUDY_CLASSES", len(classes), "target")
-    classes = sorted_labels(classes)
+    classes = [classes[at] for at in np.argsort(label_codes(classes))]
     ranks = np.array(
         [classes.index(one) if one in classes else -1.0 for one in found.classes], float
     )

@@ -28,7 +28,6 @@ def sample(
             yield File("split.csv", samples.split_csv(split))
     yield Record(test)
     yield from (Record(sets, str(size or "")) for size, sets in training.items())
-    yield Facts(notes=samples.notes(test))
 
 
 def fit(
@@ -89,8 +88,7 @@ def decompose(
         return Fits(
             np.vstack([one.predictions for one in stretches]),
             np.concatenate([one.train_errors for one in stretches]),
-            sum(one.unconverged for one in stretches),
-            sum(one.one_class for one in stretches),
+            [caveat for one in stretches for caveat in one.caveats],
             stream=[],
         )
 

@@ -9,8 +9,9 @@ from mlfigs.models.estimators import estimator_class
 from mlfigs.models.guards import quietly
 from mlfigs.models.outlines import Window
 from mlfigs.models.traced import Tracing
-from mlfigs.models.tracing import Tracer
+from mlfigs.models.tracing import Tracer, accuracies
 from mlfigs.settings.estimators import Spec, final_step
+from mlfigs.words import those
 
 
 def traced(
@@ -39,4 +40,8 @@ def traced(
         ):
             snapshots.append(snapshot)
             starting()
-        return Tracing(snapshots, members, window, is_unconverged())
+        inputs = dataset.inputs(dataset.points)
+        answers = classifier.staged_predictions(inputs) if members else [classifier.predict(inputs)]
+        scores = [accuracies(dataset, predicted) for predicted in answers]
+        caveats = {"unconverged": is_unconverged(), "rescaled": classifier.units.is_changed}
+        return Tracing(snapshots, members, window, scores, those(caveats))

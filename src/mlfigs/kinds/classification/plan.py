@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from mlfigs.kinds.classification.settings import Classification
-from mlfigs.kinds.planning import Inputs, Planned, Planning
+from mlfigs.kinds.planning import Planned, Planning
 from mlfigs.kinds.stepwise.plan import (
     PlannedRun,
     casting_of,
@@ -12,7 +12,10 @@ from mlfigs.kinds.stepwise.plan import (
     plan_alone,
     plan_attempts,
     plan_data,
+    plan_folds,
+    plan_landscape,
     plan_recording,
+    starts_of,
 )
 from mlfigs.kinds.stepwise.settings import TrainingAnimation
 from mlfigs.settings.descent import Model
@@ -35,21 +38,16 @@ def plan_run(
     name: str, figure: Classification, pictures: Sequence[str], planning: Planning
 ) -> PlannedRun:
     if isinstance(figure.model, Recorded):
-        return plan_recording(name, figure, planning)
-    dataset = plan_data(figure, planning, plane=figure.plane)
+        return plan_recording(name, figure, planning, positive=figure.positive)
+    dataset = plan_data(figure, planning, plane=figure.plane, positive=figure.positive)
+    inputs = {"datasets": [dataset]} | plan_folds(figure, planning, dataset)
     if isinstance(figure.model, Model):
-        jobs = [
-            planning.job(
-                "train",
-                {"dataset": dataset},
-                {"model": one.model, "training": one.train, "size": one.size, "seed": figure.seed},
-                mem_mb=1500,
-            )
-            for one in figure.variants()
-        ]
-        return PlannedRun(
-            casting_of(name, figure), {"datasets": [dataset], "trajectories": jobs}, jobs
-        )
+        jobs = []
+        for one, start_of in zip(figure.variants(), starts_of(figure, planning), strict=True):
+            settings = {"model": one.model, "training": one.train, "size": one.size}
+            settings |= {"seed": figure.seed, "start_of": start_of}
+            jobs.append(planning.job("train", {"dataset": dataset}, settings, mem_mb=1500))
+        return PlannedRun(casting_of(name, figure), inputs | {"trajectories": jobs}, jobs)
 
     style, of_last = planning.style, {"has_bands": "decision" in pictures}
     shared = {
@@ -60,9 +58,7 @@ def plan_run(
         "detail": detail_for(style),
     }
     job, attempts = plan_attempts("fit_classifier", figure, planning, dataset, shared, of_last)
-    return PlannedRun(
-        casting_of(name, figure, attempts), {"datasets": [dataset], "tracings": [job]}, [job]
-    )
+    return PlannedRun(casting_of(name, figure, attempts), inputs | {"tracings": [job]}, [job])
 
 
 def plan_pictures(
@@ -76,12 +72,8 @@ def plan_pictures(
 ) -> list[str]:
     panels = animation.panels if animation else []
     inputs = gathered(runs, "datasets", "trajectories", "tracings", "recordings")
-    if "landscape" in [*pictures, *panels]:
-        surveyed: Inputs = {
-            "dataset": inputs["datasets"][0],
-            "trajectories": inputs["trajectories"],
-        }
-        inputs["landscape"] = [planning.job("survey_landscape", surveyed, {})]
+    surveyed = {"dataset": inputs["datasets"][:1], "trajectories": inputs["trajectories"]}
+    inputs |= plan_landscape(surveyed, pictures, panels, planning)
     shared = {"castings": [run.casting for run in runs], "columns": columns}
     stills = {
         "pictures": [name for name in pictures if name != "boundary"],

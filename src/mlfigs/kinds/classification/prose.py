@@ -4,13 +4,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from mlfigs.errors import listed
-from mlfigs.kinds.narration import Description, Stored, counted, each
+from mlfigs.kinds.narration import Description, Stored, counted, each, shared_iterations
 from mlfigs.kinds.stepwise.prose import (
-    convergence_notes,
+    final_scores,
     is_sheet,
+    judged_by,
+    logged_alt,
     logged_cells,
     metrics_over_steps,
+    run_notes,
     runs_table,
+    summary_notes,
     vector,
     with_sweep,
 )
@@ -30,7 +34,7 @@ _SWEPT = {
 
 
 def metrics(settings: Stored, found: dict[str, Stored]) -> Stored:
-    return metrics_over_steps(settings, found, "accuracy")
+    return metrics_over_steps(found)
 
 
 def describe(look: Look, settings: Stored, metrics: Stored) -> Description:
@@ -46,7 +50,7 @@ def describe(look: Look, settings: Stored, metrics: Stored) -> Description:
     }
     said = replace(said, method=[*said.method, *look.say_those(method)])
     if "curves" in metrics:
-        return replace(said, alts=said.alts | {"loss": look.say("alt_logged")})
+        return replace(said, alts=said.alts | {"loss": logged_alt(look, metrics)})
     if "sweep" in metrics:
         return with_sweep(said, look, settings, metrics["sweep"], "accuracy", percent, _SWEPT)
     return said
@@ -57,21 +61,20 @@ def describe_runs(
 ) -> Description:
     per_point = is_loss_per_point([_sizes(run) for run in runs.values()])
     columns, losses, accuracies = [], {}, {}
+    labels = list(dict.fromkeys(label for run in runs.values() for label in run["classes"]))
+    names = {label: look.class_name(at, label) for at, label in enumerate(labels)}
     for name, run in runs.items():
-        classes = [look.class_name(at, label) for at, label in enumerate(run["classes"])]
+        classes = [names[label] for label in run["classes"]]
         shown = _losses(run, per_point) if "loss" in run else {}
         columns.append(_column(look, run, shown, per_point, classes))
         if shown:
             change = "from_to_per_point" if per_point else "from_to"
             losses[name] = look.say(change, first=shown["initial_loss"], last=shown["final_loss"])
-        accuracies[name] = percent(run["accuracy"])
-        if run["test_points"]:
-            test = percent(run["test_accuracy"])
-            accuracies[name] = look.say("train_and_test", train=accuracies[name], test=test)
+        accuracies[name] = final_scores(look, run, "accuracy", percent)
     values = {
         "points": run["points"],
         "classes": look.say("comma").join(classes),
-        "iterations": max(run.get("iterations", 0) for run in runs.values()),
+        "iterations": shared_iterations(runs),
         "accuracy": each(look, accuracies),
         "losses": each(look, losses),
         "auc": fixed(run.get("auc") or 0, 3),
@@ -79,18 +82,21 @@ def describe_runs(
     if is_sheet(runs):
         caption, values["accuracy"] = "caption_sheet", look.say("see_table")
     alts = {name: look.say(f"alt_{name}", **values) for name in PICTURES if name != "sweep"}
-    if not values["iterations"]:
+    if not values["iterations"] and caption != "caption_classification":
         alts["boundary"] = look.say("alt_changing", **values)
+    if run.get("average_precision") is not None:
+        own = {"name": names[run["positive"]], "precision": fixed(run["average_precision"], 3)}
+        for picture in ("roc", "precision_recall"):
+            alts[picture] = look.say(f"alt_{picture}_of", **own, **values)
     method = {"penalty_note": any("cross_entropy" in run for run in runs.values())}
     return Description(
         step_text=counted(look, runs),
-        method=look.say_those(method),
+        method=[*look.say_those(method), *run_notes(look, runs)],
         caption=look.say(caption, count=len(runs), **values),
         alts={
             "boundary.gif" if name == "boundary" else name: alts.get(name, "") for name in PICTURES
         },
         tables=[runs_table(look, dict(zip(runs, columns, strict=True)))],
-        rows_left_out=max(run.get("rows_left_out", 0) for run in runs.values()),
     )
 
 
@@ -115,7 +121,7 @@ def summary(settings: Stored, metrics: Stored) -> Iterator[str]:
     if metrics["test_points"]:
         line += f", on test points {percent(metrics['test_accuracy'])}"
     yield line
-    yield from convergence_notes(metrics)
+    yield from summary_notes(metrics)
 
 
 def is_loss_per_point(sizes: Sequence[tuple[int, int]]) -> bool:
@@ -153,9 +159,7 @@ def _column(
         label = look.say(word, loss=look.say("final_loss"))
         cells[look.say("per_point", value=label) if per_point else label] = text
     cells |= logged_cells(look, run)
-    cells |= {
-        look.say(key): percent(run[key]) for key in ("accuracy", "test_accuracy") if key in run
-    }
+    cells |= {look.say(key): percent(run[key]) for key in judged_by("accuracy", run)}
     if isinstance(run.get("b"), list):
         names = classes if len(set(classes)) == len(classes) else map(literal, run["classes"])
         for name, *weights, b in zip(names, *run["W"], run["b"], strict=True):

@@ -48,6 +48,8 @@ class Classification(Stepwise):
     data: LabelledData = Field(default_factory=Blobs)
     plane: tuple[Name, Name] | None = None
     """Of more than two features, those to draw on. Left out, the principal components."""
+    positive: Name | None = None
+    """Of two classes, the one that ROC and precision-recall are about. Left out, the rarer."""
     model: Annotated[Model | Recorded | Spec, model_parser(Model)] = Field(default_factory=Model)
     """One of ours, a recording, or a scikit-learn `class` and its parameters."""
     train: Training = Field(default_factory=Training)

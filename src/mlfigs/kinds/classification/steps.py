@@ -19,13 +19,13 @@ from mlfigs.kinds.classification.tables import (
     trajectory_csv,
 )
 from mlfigs.kinds.classification.window import window_for
-from mlfigs.kinds.stepwise.fitting import blamed
+from mlfigs.kinds.stepwise.fitting import blamed, step_metrics
 from mlfigs.kinds.stepwise.folds import Validation, folds_of, validated
 from mlfigs.kinds.stepwise.requests import Attempt
 from mlfigs.models import recording_file
 from mlfigs.models.archive import last_logged
 from mlfigs.models.descent import descend
-from mlfigs.models.guards import quietly, sorted_labels
+from mlfigs.models.guards import quietly
 from mlfigs.models.landscape import survey
 from mlfigs.models.progression import Steps
 from mlfigs.models.traced import Tracing
@@ -36,13 +36,13 @@ from mlfigs.settings.descent import Model, Training
 
 
 def generate_data(
-    data: LabelledData, plane: list[str] | None, table: bytes = b""
+    data: LabelledData, plane: list[str] | None, positive: str | None, table: bytes = b""
 ) -> Iterator[Output]:
     with under("data"):
         dataset = load(data, table)
     if plane and dataset.points.shape[1] <= 2:
         raise InputError("is for more than two features", "plane")
-    yield Record(sliced(dataset, plane))
+    yield Record(sliced(dataset.with_positive(positive), plane))
     yield File("points.csv", points_csv(dataset))
 
 
@@ -52,11 +52,12 @@ def train(
     training: Training,
     size: int | None,
     seed: int,
+    start_of: Training | None,
     progress: Progress,
 ) -> Iterator[Output]:
     with under("sweep", "values"):
         dataset = dataset.with_training_size(size)
-    trajectory = descend(dataset, model, training, seed, progress)
+    trajectory = descend(dataset, model, training, seed, progress, start_of)
     verdict = Descended.by_value([trajectory], Steps("iteration", [0]), dataset).verdict()
     yield Record(trajectory)
     yield File("history.csv", trajectory_csv(dataset, trajectory))
@@ -64,9 +65,10 @@ def train(
     yield Facts(numbers, list(notes(dataset, trajectory, training)))
 
 
-def open_recording(recording: bytes) -> Iterator[Output]:
+def open_recording(recording: bytes, positive: str | None) -> Iterator[Output]:
     with under("model", "path"):
         dataset, recorded = recording_file.decoded(recording)
+    dataset = dataset.with_positive(positive)
     yield Record(dataset)
     yield Record(recorded)
     yield File("points.csv", points_csv(dataset))
@@ -75,8 +77,11 @@ def open_recording(recording: bytes) -> Iterator[Output]:
     yield Facts(numbers | shared_metrics(dataset, recorded.verdict))
 
 
-def survey_landscape(dataset: Dataset, trajectories: list[Trajectory]) -> Iterator[Output]:
-    yield Record(survey(dataset, trajectories))
+def survey_landscape(
+    dataset: Dataset, trajectories: list[Trajectory], origins: dict[str, Key]
+) -> Iterator[Output]:
+    with under(*origins[""]):
+        yield Record(survey(dataset, trajectories))
 
 
 def fit_classifier(
@@ -101,8 +106,8 @@ def fit_classifier(
     for attempt in new:  # All are checked before any is fitted.
         with under(*origins[attempt.id]), blamed(attempt.spec):
             dataset.with_training_size(attempt.size)
-            unfitted(attempt.spec, seed, sorted_labels(dataset.classes))
-    window, rows, unconverged = window_for(dataset, xlim, ylim), [], 0
+            unfitted(attempt.spec, seed, dataset.classes)
+    window, found = window_for(dataset, xlim, ylim), []
     for attempt in attempts:
         own = dataset.with_training_size(attempt.size)
         if attempt in new:
@@ -122,15 +127,10 @@ def fit_classifier(
         else:
             tracing = earlier.get(attempt.id) or earlier[attempt.id_as_last]
         yield Record(tracing, attempt.id)
-        rows += [
-            {key: reported(value) for key, value in one.accuracies.items()}
-            for one in tracing.snapshots
-        ]
-        unconverged += tracing.is_unconverged
+        found.append((tracing.scores, tracing.caveats))
     verdict = tracing.snapshots[-1].verdict
     assert verdict
-    numbers = rows[-1] | shared_metrics(own, verdict) | {"unconverged": unconverged}
-    yield Facts(numbers | {"steps": rows, "members": tracing.members})
+    yield Facts(step_metrics(found, shared_metrics(own, verdict)))
 
 
 def cross_validate(
@@ -151,7 +151,8 @@ def cross_validate(
         own = Dataset(points, labels, fold_of == fold, dataset.classes, dataset.features)
         own = own.with_training_size(attempt.size)
         if attempt.training:
-            return descend(own, Model(**attempt.spec), attempt.training, seed).test_accuracy[-1]
+            model, start_of = Model(**attempt.spec), attempt.start_of
+            return descend(own, model, attempt.training, seed, start_of=start_of).test_accuracy[-1]
         judged, truth = own.part(held_out=True)
         with blamed(attempt.spec), quietly():
             return np.mean(

@@ -74,8 +74,9 @@ def descent_metrics(dataset: Dataset, trajectory: Trajectory) -> dict[str, Any]:
 
 def shared_metrics(dataset: Dataset, verdict: Verdict) -> dict[str, Any]:
     """Those that any model has."""
-    areas = [ranking.auc for ranking in rankings(dataset, verdict).values()]
-    return {
+    ranked = rankings(dataset, verdict)
+    areas = [ranking.auc for ranking in ranked.values()]
+    numbers = {
         "points": len(dataset.labels),
         "test_points": int(dataset.held_out.sum()),
         "rows_left_out": dataset.rows_left_out,
@@ -84,3 +85,9 @@ def shared_metrics(dataset: Dataset, verdict: Verdict) -> dict[str, Any]:
         "confusion": confusion(dataset, verdict).tolist(),
         "auc": reported(np.mean(areas)) if areas else None,
     }
+    if (positive := dataset.positive) is not None:
+        numbers["positive"] = dataset.classes[positive]
+        numbers["average_precision"] = (
+            reported(ranked[positive].average_precision) if ranked else None
+        )
+    return numbers

@@ -17,4 +17,7 @@ def plan(figure: Comparison, planning: Planning) -> Planned:
         jobs = plans.plan_pictures(
             runs, pictures, figure.animation, figure.style, planning, columns=figure.columns
         )
-    return Planned(jobs, {run.casting.name: run.fits[-1] for run in runs})
+    # No figure's name holds a slash.
+    numbers = {f"{run.casting.name}/{key}": job for run in runs for key, job in run.numbers.items()}
+    known = {f"{run.casting.name}/{key}": one for run in runs for key, one in run.known.items()}
+    return Planned(jobs, numbers, known)

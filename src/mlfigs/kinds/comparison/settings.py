@@ -13,7 +13,7 @@ from mlfigs.settings.figure import Figure, Figures
 from mlfigs.settings.style import Style, check_names
 
 _KINDS = ("classification", "regression")
-_OF_THE_DATA = {"xlabel", "ylabel", "class_names", "colors", "xlim", "ylim", "font"}
+_OF_THE_DATA = ("xlabel", "ylabel", "class_names", "xlim", "ylim")
 
 
 class Comparison(Figure):
@@ -41,8 +41,20 @@ class Comparison(Figure):
                 yield ("of", at), f"no classification or regression figure has this name; {hint}"
 
     def full_style(self, defaults: Style, figures: Figures) -> Style:
-        """The data is labelled as in the first run."""
-        return self.style.over(figures[self.of[0]].style.over(defaults, only=_OF_THE_DATA))
+        """The data is labelled as in the first run, as far as that is true of the others too."""
+        first, *others = (cast(Stepwise, figures[name]) for name in self.of)
+
+        def holds(key: str, run: Stepwise) -> bool:
+            if key in run.style.model_fields_set:
+                return bool(getattr(run.style, key) == getattr(first.style, key))
+            return _columns(run, key) == _columns(first, key)
+
+        shared = {key for key in _OF_THE_DATA if all(holds(key, run) for run in others)}
+        return self.style.over(first.style.over(defaults, only={*shared, "colors", "font"}))
+
+    @property
+    def compared(self) -> list[str]:
+        return self.of
 
     def step_count(self, figures: Figures) -> int:
         return max(figures[name].step_count(figures) for name in self.of)
@@ -78,6 +90,21 @@ class Comparison(Figure):
         if len(set(self.of)) < len(self.of):
             raise InputError("the same figure is given twice", "of")
         check_names(self.style, self.of)
+
+
+def _columns(run: Stepwise, key: str) -> object:
+    """The columns of a run's data that a style key speaks of."""
+    data = run.data.model_dump()
+    target = (
+        data.get("label") or data.get("target") or (data["kind"] if "features" in data else None)
+    )
+    features = getattr(run, "plane", None) or data.get("features", [])
+    if key == "class_names":
+        return target
+    if run.ROLE == "classifier":
+        return features or target
+    is_line = features is not None and len(features) < 2
+    return is_line, features if is_line and key.startswith("x") else target
 
 
 def _why_not(name: str, runs: list[Stepwise]) -> str | None:

@@ -68,7 +68,9 @@ def descend(
     train: Training,
     seed: int,
     progress: Callable[[float], None] = lambda share: None,
+    start_of: Training | None = None,
 ) -> Descent:
+    """Train a regressor. With `start_of`, it starts where it would under those settings."""
     inputs, targets = data.inputs[:, trained], data.targets[trained]
     network = CurveNetwork(model.layer_sizes(len(inputs)), model.activation or "tanh")
     check_work(network.sizes, train, len(data.targets))
@@ -80,7 +82,11 @@ def descend(
     # The penalty is on the weights of the data as given, or as `standardize` makes it.
     penalised = standard if train.standardize else as_given
     objective = _objective(network, inputs, targets, units, penalised, model, train)
-    path = _path(objective, _start(network, units, model, seed), model, train, seed)
+    given = descend(data, trained, model, start_of, seed).parameters[0] if start_of else None
+    if model.init:
+        given = np.array([*model.init.W, model.init.b])
+    start = _random_start(network, model, seed) if given is None else _in(units, network, given)
+    path = _path(objective, start, given is None, model, train, seed)
 
     held_out = data.held_out
     tested = units[0].of(data.inputs[:, held_out]), units[1].of(data.targets[None, held_out])[0]
@@ -123,12 +129,16 @@ def _objective(
     return Objective(network, units[0].of(inputs), own, *penalties, network.is_weight | model.bias)
 
 
-def _start(
-    network: CurveNetwork, units: tuple[Units, Units], model: CurveModel, seed: int
-) -> Floats:
-    if model.init:
-        layer = np.array([[*model.init.W, model.init.b - units[1].centre[0]]]) / units[1].scale
-        return units[0].from_data(layer).ravel()
+def _in(units: tuple[Units, Units], network: CurveNetwork, parameters: Floats) -> Floats:
+    """Parameters in the data's units, converted to those that descent works in."""
+    own = parameters.copy()
+    own[-1] -= units[1].centre[0]
+    network.layers(own)[-1][:] /= units[1].scale
+    network.layers(own)[0][:] = units[0].from_data(network.layers(own)[0])
+    return own
+
+
+def _random_start(network: CurveNetwork, model: CurveModel, seed: int) -> Floats:
     start = random_start(network, model.bias, RandomState([seed, 1]))
     # Units that bend within the data's range learn its shape much sooner.
     network.layers(start)[0][:] *= (1 if network.is_linear else 2) / np.sqrt(network.sizes[0])
@@ -136,7 +146,12 @@ def _start(
 
 
 def _path(
-    objective: Objective, start: Floats, model: CurveModel, train: Training, seed: int
+    objective: Objective,
+    start: Floats,
+    is_random: bool,
+    model: CurveModel,
+    train: Training,
+    seed: int,
 ) -> optimisers.Path:
     network, count, is_auto = (
         objective.network,
@@ -168,7 +183,7 @@ def _path(
     pull = objective.l2[:-1]
     padded = np.hstack([objective.inputs, np.diag(np.sqrt(pull))]) * np.sqrt(1 + len(pull) / count)
     basis = Basis.whitening(padded, model.bias, 0.0)
-    if not model.init:
+    if is_random:
         start = basis.layer(start[None, : len(basis.rows)]).ravel()
     return optimisers.whitened(
         objective, start, basis, np.ones(count), share / size, momentum, batches

@@ -1,6 +1,6 @@
 """Fitting a scikit-learn regressor, and asking it all that it can tell."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from inspect import signature
 from typing import Any
@@ -9,12 +9,15 @@ import numpy as np
 from numpy.random import RandomState
 
 from mlfigs.arrays import Floats, Mask
-from mlfigs.kinds.regression.fits import Fit, Fits, observed
+from mlfigs.kinds.regression.fits import Fit, Fits, observed, questions
 from mlfigs.kinds.regression.measurements import Measurements
 from mlfigs.models.classifier import BATCH
-from mlfigs.models.estimators import is_of_trees, last_step_of, unfitted, with_first_members
-from mlfigs.models.guards import global_stream, origin_of, quietly, refuse_divergence, tree_factors
+from mlfigs.models.ensembles import staged_predictions
+from mlfigs.models.estimators import last_step_of, unfitted
+from mlfigs.models.guards import global_stream, has_lost_rank, quietly, refuse_divergence
+from mlfigs.models.tree_units import TreeUnits
 from mlfigs.settings.estimators import Spec
+from mlfigs.words import those
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,11 @@ class Regressor:
         batches = (inputs.T[start : start + BATCH] for start in range(0, inputs.shape[1], BATCH))
         found = [np.ravel(self.estimator.predict(self.prepared(rows))) for rows in batches]
         return np.concatenate(found) + self.origin
+
+    def staged_predictions(self, inputs: Floats) -> Iterator[Floats]:
+        """An ensemble's predictions with one member, with two, and so on."""
+        stages = staged_predictions(self.estimator, self.prepared(inputs.T))
+        return (answers + self.origin for answers in stages)
 
     def with_insights(self, fit: Fit, data: Measurements, places: Floats) -> Fit:
         """Its band, its tube and its coefficients, where it has them."""
@@ -53,18 +61,6 @@ class Regressor:
         return names if len(set(names)) == count else [f"w{at + 1}" for at in range(count)]
 
 
-def fitted_regressor(spec: Spec, data: Measurements, trained: Mask, seed: int) -> Regressor:
-    inputs, targets = data.inputs[:, trained], data.targets[trained]
-    origins = np.array([origin_of(row) for row in inputs])
-    factors = tree_factors(inputs.T) if is_of_trees(spec) else 1.0
-    regressor = Regressor(
-        unfitted(spec, seed), lambda rows: (rows - origins) * factors, origin_of(targets)
-    )
-    with global_stream(RandomState(seed).get_state()):
-        regressor.estimator.fit(regressor.prepared(inputs.T), targets - regressor.origin)
-    return regressor
-
-
 def estimated(
     spec: Spec,
     data: Measurements,
@@ -75,27 +71,31 @@ def estimated(
     starting: Callable[[], None],
 ) -> Fits:
     """`starting` is called before the fit, and again before each size of an ensemble."""
-    unfitted(spec, seed)  # Importing is no part of a fit's time.
+    estimator = unfitted(spec, seed)  # Importing is no part of a fit's time.
+    rows, targets = data.inputs[:, trained].T, data.targets[trained]
+    units, asked = TreeUnits.choose(spec, rows, targets), questions(data, places)
+    regressor = Regressor(estimator, units.features, units.target_origin)
     with quietly() as is_unconverged:
         starting()
-        whole, fits = fitted_regressor(spec, data, trained, seed), []
-        final = last_step_of(whole.estimator)
-        members = sorted(
-            {min(count, len(final.estimators_)) for count in members}
-        )  # It may stop early.
-        stages = [
-            replace(whole, estimator=with_first_members(whole.estimator, count))
-            for count in members[:-1]
-        ]
-        for stage in [*stages, whole]:
+        with global_stream(RandomState(seed).get_state()):
+            estimator.fit(units.features(rows), targets - units.target_origin)
+        final, fits, scores = last_step_of(estimator), [], []
+        # Boosting may have stopped early.
+        members = sorted({min(count, len(final.estimators_)) for count in members})
+        starting()
+        stages = regressor.staged_predictions(asked) if members else [regressor.predict(asked)]
+        for count, answers in enumerate(stages, 1):
             starting()
-            fit = observed(stage.predict, data, places, trained)
-            everything = np.r_[fit.curve, fit.predicted, np.sqrt(list(fit.errors.values()))]
+            fit = observed(answers, data, trained)
             refuse_divergence(
-                type(final).__name__,
-                everything,
-                fit.errors["mse"],
-                data.targets[trained] - whole.origin,
+                type(final).__name__, answers, fit.errors["mse"], targets - units.target_origin
             )
-            fits.append(stage.with_insights(fit, data, places))
-        return Fits(places, fits, members, None, is_unconverged())
+            scores.append(fit.errors)
+            if count in members or not members:
+                fits.append(regressor.with_insights(fit, data, places))
+        caveats = {
+            "unconverged": is_unconverged(),
+            "rescaled": units.is_changed,
+            "lost_rank": has_lost_rank(estimator, units.features(rows)),
+        }
+    return Fits(places, fits, scores, members, None, those(caveats))

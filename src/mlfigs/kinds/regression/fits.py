@@ -1,6 +1,5 @@
 """What a regressor predicts at each step, kept in place of the regressor."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -12,8 +11,6 @@ from mlfigs.scene.axis import Axis, feature_axis, limited
 
 _CURVE_POINTS = 1001  # Finer than pixels, so that a tree's steps stand upright
 _MOST_OWN_POINTS = 300
-
-Predictor = Callable[[Floats], Floats]  # From (inputs, n)
 
 
 @dataclass(frozen=True)
@@ -32,9 +29,10 @@ class Fits:
 
     places: Floats  # Along the one feature; empty with more
     fits: list[Fit]
-    members: list[int] = field(default_factory=list)
+    scores: list[dict[str, float]]  # The errors of each fit, or at every size of the ensemble
+    members: list[int] = field(default_factory=list)  # The ensemble's size in each fit
     descent: Descent | None = None
-    is_unconverged: bool = False
+    caveats: list[str] = field(default_factory=list)
 
 
 def x_axis(data: Measurements, label: str | None, xlim: list[float] | None) -> Axis:
@@ -50,7 +48,12 @@ def curve_places(data: Measurements, xlim: list[float] | None) -> Floats:
     return np.union1d(np.linspace(axis.low, axis.high, _CURVE_POINTS), own)
 
 
-def observed(predict: Predictor, data: Measurements, places: Floats, trained: Mask) -> Fit:
-    inputs = np.hstack([data.inputs_at(places[None]), data.inputs]) if len(places) else data.inputs
-    curve, predicted = np.split(np.asarray(predict(inputs), np.float64), [len(places)])
+def questions(data: Measurements, places: Floats) -> Floats:
+    """The inputs to ask a regressor about: the curve's places, and then the data's points."""
+    return np.hstack([data.inputs_at(places[None]), data.inputs]) if len(places) else data.inputs
+
+
+def observed(answers: Floats, data: Measurements, trained: Mask) -> Fit:
+    """The fit that a regressor's answers to those `questions` show."""
+    curve, predicted = np.split(np.asarray(answers, np.float64), [len(answers) - len(trained)])
     return Fit(curve.copy(), predicted[data.drawn], data.errors(predicted, trained))

@@ -12,6 +12,8 @@ from mlfigs.kinds.stepwise.plan import (
     plan_alone,
     plan_attempts,
     plan_data,
+    plan_folds,
+    plan_landscape,
     plan_recording,
 )
 from mlfigs.kinds.stepwise.settings import TrainingAnimation
@@ -36,9 +38,8 @@ def plan_run(
         "keeps_path": not figure.sweep,
     }
     job, attempts = plan_attempts("fit_regressor", figure, planning, dataset, shared)
-    return PlannedRun(
-        casting_of(name, figure, attempts), {"datasets": [dataset], "fits": [job]}, [job]
-    )
+    inputs = {"datasets": [dataset], "fits": [job]} | plan_folds(figure, planning, dataset)
+    return PlannedRun(casting_of(name, figure, attempts), inputs, [job])
 
 
 def plan_pictures(
@@ -50,9 +51,13 @@ def plan_pictures(
     filmstrip: list[Any] | None = None,
     columns: int | None = None,
 ) -> list[str]:
-    inputs = gathered(runs, "datasets", "fits", "recordings")
+    inputs, panels = (
+        gathered(runs, "datasets", "fits", "recordings"),
+        animation.panels if animation else [],
+    )
+    surveyed = {"dataset": inputs["datasets"][:1], "fits": inputs["fits"]}
+    ids = [attempt for run in runs for attempt in run.casting.attempts]
+    inputs |= plan_landscape(surveyed, pictures, panels, planning, attempts=ids)
     shared = {"castings": [run.casting for run in runs], "columns": columns}
     stills = {"pictures": pictures, "filmstrip": filmstrip}
-    return planning.pictures(
-        inputs, shared | stills, shared | {"panels": animation.panels if animation else []}
-    )
+    return planning.pictures(inputs, shared | stills, shared | {"panels": panels})

@@ -5,12 +5,15 @@ from dataclasses import replace
 
 from mlfigs.kinds.narration import Description, Stored, counted, each
 from mlfigs.kinds.stepwise.prose import (
-    convergence_notes,
+    final_scores,
     is_sheet,
     judged_by,
+    logged_alt,
     logged_cells,
     metrics_over_steps,
+    run_notes,
     runs_table,
+    summary_notes,
     vector,
     with_sweep,
 )
@@ -42,37 +45,34 @@ _SWEPT = {"fit.gif": "alt_swept_fit", "sweep": "alt_swept_error"}
 
 
 def metrics(settings: Stored, found: dict[str, Stored]) -> Stored:
-    return metrics_over_steps(settings, found, "mse")
+    return metrics_over_steps(found)
 
 
 def describe(look: Look, settings: Stored, metrics: Stored) -> Description:
     said = describe_runs(look, {"": metrics})
     if "curves" in metrics:
-        return replace(said, alts=said.alts | {"loss": look.say("alt_logged")})
+        return replace(said, alts=said.alts | {"loss": logged_alt(look, metrics)})
     if "sweep" in metrics:
         return with_sweep(said, look, settings, metrics["sweep"], "mse", number, _SWEPT)
     return said
 
 
 def describe_runs(look: Look, runs: dict[str, Stored]) -> Description:
-    errors, first = {}, next(iter(runs.values()))
-    for name, run in runs.items():
-        errors[name] = number(run["mse"])
-        if "test_mse" in run:
-            errors[name] = look.say(
-                "train_and_test", train=errors[name], test=number(run["test_mse"])
-            )
+    errors = {name: final_scores(look, run, "mse", number) for name, run in runs.items()}
+    targets = dict.fromkeys(literal(run["target"]) for run in runs.values())
+    # With several features, the upright axis is the prediction.
+    is_labelled = all(len(run["features"]) == 1 for run in runs.values())
     values = {
         "errors": look.say("see_table") if is_sheet(runs) else each(look, errors),
-        "points": first["points"],
-        "target": look.ylabel or literal(first["target"]),
+        "points": next(iter(runs.values()))["points"],
+        "target": (is_labelled and look.ylabel) or look.say("comma").join(targets),
     }
     return Description(
         step_text=counted(look, runs),
         caption=look.say("caption_regression", **values),
         alts={name: look.say(phrase, **values) for name, phrase in _ALTS.items()},
         tables=[runs_table(look, {name: _column(look, run) for name, run in runs.items()})],
-        rows_left_out=max(run["rows_left_out"] for run in runs.values()),
+        method=run_notes(look, runs),
     )
 
 
@@ -82,7 +82,7 @@ def summary(settings: Stored, metrics: Stored) -> Iterator[str]:
     yield f"mean squared error {start}{number(metrics['mse'], 4)}{test}"
     if metrics["mse"] > metrics.get("initial_mse", metrics["mse"]):
         yield "note: the error grew; lower the learning_rate, or leave it out to have one chosen"
-    yield from convergence_notes(metrics)
+    yield from summary_notes(metrics)
 
 
 def _column(look: Look, run: Stored) -> dict[str, str]:

@@ -63,4 +63,6 @@ def decoded(content: bytes) -> tuple[Measurements, Replay]:
             require(list(errors) == ["mse", "test_mse"][: 1 + held_out.any()], "frames")
             curve = archive.numbers(f"fit{at}", len(places))
             fits.append(Fit(curve, archive.numbers(f"predicted{at}", len(data.drawn)), errors))
-        return data, Replay(header.iterations, Fits(places, fits), archive.logged(header))
+        return data, Replay(
+            header.iterations, Fits(places, fits, header.frames), archive.logged(header)
+        )

@@ -105,8 +105,12 @@ class CurveModel(Section):
     def is_linear(self) -> bool:
         return self.kind != "mlp" and not (self.hidden or self.activation)
 
+    @property
+    def hidden_layers(self) -> list[int]:
+        return [] if self.is_linear else self.hidden or [16]
+
     def layer_sizes(self, inputs: int) -> list[int]:
-        return [inputs, *([] if self.is_linear else self.hidden or [16]), 1]
+        return [inputs, *self.hidden_layers, 1]
 
     def check(self) -> None:
         if self.kind == "linear" and not self.is_linear:

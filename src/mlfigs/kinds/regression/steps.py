@@ -13,16 +13,18 @@ from mlfigs.errors import Key, under
 from mlfigs.kinds.regression import recording as recording_file
 from mlfigs.kinds.regression.descent import Descent, descend
 from mlfigs.kinds.regression.estimators import estimated
-from mlfigs.kinds.regression.fits import Fits, curve_places, observed
+from mlfigs.kinds.regression.fits import Fit, Fits, curve_places, observed, questions
 from mlfigs.kinds.regression.measurements import Measurements, measured, points_csv
 from mlfigs.kinds.regression.settings import CurveModel, MeasuredData
-from mlfigs.kinds.stepwise.fitting import blamed
+from mlfigs.kinds.stepwise.fitting import blamed, step_metrics
 from mlfigs.kinds.stepwise.folds import Validation, folds_of, validated
 from mlfigs.kinds.stepwise.requests import Attempt
 from mlfigs.kinds.stepwise.tables import history_csv
 from mlfigs.models.archive import last_logged
 from mlfigs.models.estimators import unfitted
+from mlfigs.models.landscape import survey_line
 from mlfigs.outputs import Facts, File, Fitting, Output, Progress, Record
+from mlfigs.words import those
 
 
 def generate_data(data: MeasuredData, table: bytes = b"") -> Iterator[Output]:
@@ -51,7 +53,7 @@ def fit_regressor(
             if not attempt.training and attempt.id not in earlier:
                 with blamed(attempt.spec):
                     unfitted(attempt.spec, seed)
-    places, rows, unconverged = curve_places(dataset, xlim), [], 0
+    places, every = curve_places(dataset, xlim), []
     for attempt in attempts:
         key, trained = origins[attempt.id], dataset.trained_on(attempt.size)
         if attempt.id in earlier:
@@ -65,17 +67,28 @@ def fit_regressor(
                 )
         found = found if keeps_path else replace(found, descent=None)
         yield Record(found, attempt.id)
-        rows += [_reported(fit.errors) for fit in found.fits]
-        unconverged += found.is_unconverged
-    numbers = rows[-1] | _sizes(dataset) | {"steps": rows, "members": found.members}
+        every.append((found.scores, found.caveats))
+    numbers = step_metrics(every, _shared_metrics(dataset, found.fits[-1], trained))
     if found.descent:
         yield File("history.csv", _history_csv(dataset, found.descent))
         numbers |= _descent_metrics(dataset, found.descent)
-    else:
-        numbers["unconverged"] = unconverged
-        if coefficients := found.fits[-1].coefficients:
-            numbers["coefficients"] = _reported(coefficients)
+        del numbers["unconverged"]
+    elif coefficients := found.fits[-1].coefficients:
+        numbers["coefficients"] = _reported(coefficients)
     yield Facts(numbers)
+
+
+def survey_landscape(
+    dataset: Measurements, fits: Mapping[str, Fits], attempts: list[str], origins: dict[str, Key]
+) -> Iterator[Output]:
+    descents = [descent for attempt in attempts if (descent := fits[attempt].descent)]
+    trained, first = ~dataset.held_out, descents[0]
+    points, paths = (
+        (dataset.inputs[:, trained], dataset.targets[trained]),
+        [one.parameters for one in descents],
+    )
+    with under(*origins[""]):
+        yield Record(survey_line(*points, paths, first.l1[0], first.l2[0]))
 
 
 def cross_validate(
@@ -110,7 +123,10 @@ def open_recording(recording: bytes) -> Iterator[Output]:
     yield Record(replay)
     yield File("points.csv", points_csv(dataset))
     numbers = {"iterations": replay.iterations[-1], "curves": last_logged(replay.logged)}
-    yield Facts(_reported(replay.fits.fits[-1].errors) | _sizes(dataset) | numbers)
+    last = replay.fits.fits[-1]
+    yield Facts(
+        _reported(last.errors) | _shared_metrics(dataset, last, ~dataset.held_out) | numbers
+    )
 
 
 def _descended(
@@ -122,26 +138,42 @@ def _descended(
     progress: Progress,
 ) -> Fits:
     assert attempt.training
-    descent = descend(data, trained, CurveModel(**attempt.spec), attempt.training, seed, progress)
+    model = CurveModel(**attempt.spec)
+    descent = descend(data, trained, model, attempt.training, seed, progress, attempt.start_of)
     network, last = descent.network, descent.parameters[-1]
-    fit = observed(partial(network.predict, last), data, places, trained)
+    fit = observed(network.predict(last, questions(data, places)), data, trained)
     weights = zip(data.input_names, last.tolist(), strict=False) if network.is_linear else ()
     errors = {name: float(values[-1]) for name, values in descent.errors.items()}
-    return Fits(places, [replace(fit, errors=errors, coefficients=dict(weights))], [], descent)
+    fit = replace(fit, errors=errors, coefficients=dict(weights))
+    # Worse than its start, and than predicting the mean
+    has_diverged = errors["mse"] > max(descent.errors["mse"][0], 2 * data.targets[trained].var())
+    return Fits(places, [fit], [errors], [], descent, those({"diverged": has_diverged}))
 
 
 def _reported(numbers: Mapping[str, float]) -> dict[str, Any]:
     return {name: reported(value) for name, value in numbers.items()}
 
 
-def _sizes(data: Measurements) -> dict[str, Any]:
-    return {
+def _shared_metrics(data: Measurements, fit: Fit, trained: Mask) -> dict[str, Any]:
+    """Those that any model has, besides its errors."""
+    parts = {"": trained, "test_": data.held_out}
+    explained = {
+        f"{prefix}r2": _r2(fit.errors[f"{prefix}mse"], data.targets[part])
+        for prefix, part in parts.items()
+        if part.any()
+    }
+    return explained | {
         "points": len(data.targets),
         "test_points": int(data.held_out.sum()),
         "rows_left_out": data.rows_left_out,
         "features": [feature.name for feature in data.features],
         "target": data.target,
     }
+
+
+def _r2(error: float, targets: Floats) -> float | None:
+    """None where the targets do not vary, and there is nothing to explain."""
+    return reported(1 - error / targets.var()) if np.ptp(targets) else None
 
 
 def _descent_metrics(data: Measurements, descent: Descent) -> dict[str, Any]:

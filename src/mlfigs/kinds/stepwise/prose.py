@@ -3,31 +3,50 @@
 from collections.abc import Callable, Container, Iterator, Sized
 from dataclasses import replace
 
-from mlfigs.kinds.narration import Description, Grid, Stored, class_of
+from mlfigs.kinds.claims import attributed, caveat_sentences, sweep_sentence
+from mlfigs.kinds.narration import Description, Grid, Stored, left_out, swept_heading
 from mlfigs.look import Look
 from mlfigs.words import literal, number, sweep_value
 
-VALIDATION = "validation"  # The name of that job among those with a figure's numbers
+# Among the numbers of a run's jobs: those of its folds, and the setting and values that it plays.
+VALIDATION, STEPS = "validation", "steps"
 _MOST_COLUMNS = 4
 
 
-def metrics_over_steps(settings: Stored, found: dict[str, Stored], score: str) -> Stored:
-    """The last step's, and under `sweep`, the scores at each value or size."""
-    fits = [one for name, one in found.items() if name != VALIDATION]
-    scores = (score, f"test_{score}")
+def metrics_over_steps(found: dict[str, Stored]) -> Stored:
+    """The last step's metrics, and under `sweep`, the scores at each value or ensemble size."""
+    fits = [one for name, one in found.items() if name not in (VALIDATION, STEPS)]
+    param, values, folds = found[STEPS]["param"], found[STEPS]["values"], found.get(VALIDATION, {})
+    last = {key: value for key, value in fits[-1].items() if key != "steps"}
+    if not values and param != "members":
+        return last
     rows = fits[-1].get("steps") or [
-        {key: one[key] for key in scores if key in one} for one in fits
+        {key: one[key] for key in judged_by("accuracy", one)} for one in fits
     ]
-    values = settings["sweep"]["values"] if settings["sweep"] else fits[-1].get("members")
     swept = [
-        {"value": value} | row | {key: own[at] for key, own in found.get(VALIDATION, {}).items()}
-        for at, (value, row) in enumerate(zip(values or [], rows, strict=False))
+        {"value": values[at] if values else at + 1} | row | {key: folds[key][at] for key in folds}
+        for at, row in enumerate(rows)
     ]
-    return final_metrics(fits[-1]) | ({"sweep": swept} if swept else {})
+    return last | {key: folds[key][-1] for key in folds} | {"param": param, "sweep": swept}
 
 
-def final_metrics(found: Stored) -> Stored:
-    return {key: value for key, value in found.items() if key not in ("steps", "members")}
+def run_notes(look: Look, runs: dict[str, Stored]) -> list[str]:
+    """What a caption must add about the runs' fits and data."""
+    notes = {name: [*fit_notes(look, run), *left_out(look, run)] for name, run in runs.items()}
+    return attributed(look, notes)
+
+
+def fit_notes(look: Look, run: Stored) -> list[str]:
+    fits = [(row.get("value"), row) for row in run.get("sweep", [run])]
+    return caveat_sentences(look, run.get("param", ""), fits)
+
+
+def final_scores(look: Look, run: Stored, score: str, text: Callable[[float], str]) -> str:
+    """Such as "98% in training, 95% on test points"; only the number where there is but one."""
+    if len(keys := judged_by(score, run)) == 1:
+        return text(run[score])
+    said = (look.say(f"{key.removesuffix(score)}score_is", value=text(run[key])) for key in keys)
+    return look.say("comma").join(said)
 
 
 def judged_by(score: str, known: Container[str]) -> list[str]:
@@ -46,8 +65,7 @@ def with_sweep(
 ) -> Description:
     """`alts` are the phrases that replace the pictures' usual ones."""
     param = settings["sweep"]["param"] if settings["sweep"] else "members"
-    judged, pick = judged_by(score, rows[0]), max if score == "accuracy" else min
-    best = pick(rows, key=lambda row: row[judged[-1]])
+    judged = judged_by(score, rows[0])
 
     def cell(row: Stored, key: str) -> str:
         return " ± ".join(text(row[one]) for one in (key, f"{key}_std") if one in row)
@@ -56,13 +74,11 @@ def with_sweep(
         "param": look.parameter(param),
         "first": literal(sweep_value(rows[0]["value"])),
         "last": literal(sweep_value(rows[-1]["value"])),
-        "value": literal(sweep_value(best["value"])),
-        "kind": look.say(judged[-1]),
-        "best": cell(best, judged[-1]),
+        "best": sweep_sentence(
+            look, param, rows, judged[-1], [cell(row, judged[-1]) for row in rows]
+        ),
     }
-    heading = look.parameter(param, capital=True)
-    if "class" in settings["model"]:
-        heading = look.say("named", value=heading, name=class_of(settings["model"]))
+    heading = swept_heading(look, settings["sweep"], settings["model"]) if settings["sweep"] else ""
     table = [
         [heading, *map(look.say, judged)],
         *(
@@ -72,7 +88,7 @@ def with_sweep(
     ]
     return replace(
         said,
-        caption=look.say(f"caption_best_{score}", **values),
+        caption=values["best"],
         method=[*said.method, *look.say_those({"folds_note": f"cv_{score}" in rows[0]})],
         step_text=lambda step: (
             f"{look.parameter(param, capital=True)} {sweep_value(rows[step]['value'])}"
@@ -107,10 +123,16 @@ def logged_cells(look: Look, run: Stored) -> dict[str, str]:
     }
 
 
+def logged_alt(look: Look, run: Stored) -> str:
+    """The alt text of a recording's loss picture, which shows its scores if nothing was logged."""
+    return look.say("alt_logged" if run["curves"] else "alt_scores")
+
+
 def vector(weights: list[float]) -> str:
     return f"({', '.join(number(weight, 4) for weight in weights)})"
 
 
-def convergence_notes(metrics: Stored) -> Iterator[str]:
+def summary_notes(metrics: Stored) -> Iterator[str]:
+    yield from (f"note: {sentence}" for sentence in fit_notes(Look(), metrics))
     if count := metrics.get("unconverged"):
         yield f"note: fits that did not converge: {count}; scale the features, or raise max_iter"

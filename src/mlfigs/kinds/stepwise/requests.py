@@ -15,6 +15,7 @@ class Attempt:
     spec: dict[str, Any]  # An estimator, or with `training`, the settings of one of our models
     size: int | None  # Of the training set, in a sweep over that
     training: Training | None = None
+    start_of: Training | None = None  # Other settings, whose start it takes
 
 
 @dataclass(frozen=True)
@@ -22,8 +23,9 @@ class Casting:
     """How to put one run together from the jobs' records."""
 
     name: str
-    subject: str  # The estimator's class; empty for our own models
-    param: str  # "iteration", "members", or the setting that a sweep varies
+    subject: str  # The estimator's name; empty for our own models
+    param: str  # As in `Steps`
     values: list[Any]  # Of a sweep
     attempts: list[str]  # Ids, where the fits are stored by those
     is_recorded: bool = False
+    has_folds: bool = False

@@ -44,7 +44,7 @@ class Readout:
 
     def now(self) -> list[Item]:
         steps = self._run.steps
-        if len(steps.values) == 1 and steps.param != "iteration":
+        if not steps.param:
             return []
         name = self._look.parameter(steps.param, capital=True)
         return [[Quiet(name), Counter({at: steps.text(at) for at in self.shown})]]
@@ -66,18 +66,8 @@ class Readout:
 
 def common_step(runs: Sequence[Stepping], page: Page) -> list[Item]:
     """The one counter that stands for all the runs' steps; none if they need their own."""
-    longest = max(runs, key=lambda run: len(run.steps.values))
-    rows = Readout(longest, page).rows
-    for run in runs:
-        own = list(run.steps.values)
-        is_alike = (run.steps.param, own) == (
-            longest.steps.param,
-            list(longest.steps.values[: len(own)]),
-        )
-        is_seen_alike = Readout(run, page).rows == [min(row, len(own) - 1) for row in rows]
-        if len(own) > 1 and not (is_alike and is_seen_alike):
-            return []
-    return Readout(longest, page).now()
+    said = {(run.steps.param, *map(run.steps.text, page.steps)) for run in runs}
+    return Readout(runs[0], page).now() if len(said) == 1 else []
 
 
 def filmstrip_steps(steps: Steps, values: Sequence[Any] | None) -> list[int]:
@@ -88,8 +78,9 @@ def filmstrip_steps(steps: Steps, values: Sequence[Any] | None) -> list[int]:
     elif steps.param == "iteration":
         wanted = _milestones(last)
     elif steps.param == "members":
-        sizes = np.log(known)
-        wanted = [int(np.abs(sizes - one).argmin()) for one in np.linspace(0, sizes[-1], 6)]
+        sizes = np.log1p(steps.known)
+        nearest = [np.abs(sizes - one).argmin() for one in np.linspace(0, sizes[-1], 6)]
+        wanted = [steps.known[at] for at in nearest]
     else:
         wanted = np.linspace(0, last, 6).round().astype(int).tolist()
     return list(dict.fromkeys(map(steps.within, wanted)))

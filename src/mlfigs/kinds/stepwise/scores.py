@@ -8,6 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from mlfigs.arrays import Floats
+from mlfigs.kinds.claims import Best, has_best
 from mlfigs.kinds.stepwise.prose import is_sheet, judged_by
 from mlfigs.kinds.stepwise.runs import Stepping
 from mlfigs.look import Look
@@ -17,11 +18,12 @@ from mlfigs.scene.charts import Chart, iteration_axis, nested_width, width_for
 from mlfigs.scene.curves import Trace, thinned
 from mlfigs.scene.marks import Drawn
 from mlfigs.scene.page import Page
-from mlfigs.scene.sweep_axis import ring_best, sweep_axis
+from mlfigs.scene.panels import Panel
+from mlfigs.scene.sweep_axis import add_rings, sweep_axis
 from mlfigs.scene.theme import CURVE_WIDTH, DASHES, Ink, theme_for
-from mlfigs.words import literal
 
 _MOST_DOTS = 25
+_MOST_EVEN_MEMBERS = 60  # Of a larger ensemble, the first members would be lost on an even axis.
 _WILD = 300  # An error this many times the lowest of its curve leaves the frame.
 _SPLITS = {"": ("training", 0), "test_": ("test", 2), "cv_": ("cross_validation", 3)}
 
@@ -53,6 +55,9 @@ def steps_axis(steps: Steps, look: Look) -> tuple[Axis, Floats, list[str]]:
     if steps.param == "iteration":
         return iteration_axis(len(steps.values) - 1, look), np.array(steps.values, float), []
     label = look.parameter(steps.param, capital=True)
+    if steps.param == "members" and (size := len(steps.values)) > _MOST_EVEN_MEMBERS:
+        axis = Axis(size**-0.04, size**1.04, label, log=True)
+        return axis, np.array(steps.values, float), []
     axis, places, is_to_scale = sweep_axis(list(steps.values), label, in_order=True)
     return axis, places, look.say_those({"uneven_note": not is_to_scale})
 
@@ -101,15 +106,28 @@ def score_chart(runs: Sequence[Stepping], score: str, look: Look) -> Chart:
 def add_sweep(page: Page, run: Stepping, score: str, text: Callable[[float], str]) -> None:
     """As a still, with the best value ringed."""
     look, chart, steps = page.look, score_chart([run], score, page.look), run.steps
-    param, values = look.parameter(steps.param), run.curves[judged_curve([run], score)]
-    best = int(values.argmax() if score == "accuracy" else values.argmin())
-    value, panel = literal(steps.text(best)), chart.panel()
-    said = look.say(f"best_{score}", param=param, value=value, best=text(values[best]))
-    ring_best(panel, chart.traces[-1].points[best], said, page.theme)
     word = "learning_curve_title" if steps.param == "n_train" else f"{score}_title"
-    page.title(look.say(word, param=param))
-    page.row([panel], aspect=0.55)
-    chart.add_words(page)
+    page.title(look.say(word, param=look.parameter(steps.param)))
+    panel, values = chart.add_alone(page), run.curves[judged_curve([run], score)]
+    if has_best(steps.param):
+        extreme = "highest" if score == "accuracy" else "lowest"
+        ring_best(page, panel, chart.traces[-1], steps, values, text, extreme)
+
+
+def ring_best(
+    page: Page,
+    panel: Panel,
+    trace: Trace,
+    steps: Steps,
+    values: Floats,
+    text: Callable[[float], str],
+    extreme: str = "lowest",
+) -> None:
+    """Mark where a curve is best. `values` are its own, which the trace may have cut off."""
+    best = Best.of(steps.param, steps.values, values.tolist(), extreme)
+    label = best.label(page.look, text(values[best.steps[0]]))
+    places = trace.points[best.ringed]
+    add_rings(page, panel, places[places[:, 1] >= panel.y.low], label)
 
 
 def _courses(runs: Sequence[Stepping], score: str, look: Look) -> list[_Course]:

@@ -11,14 +11,15 @@ from mlfigs.kinds.bias_variance.naming import shown_terms
 from mlfigs.kinds.bias_variance.pictures.terms import error_word, term_labels, term_style
 from mlfigs.kinds.bias_variance.records import Decomposition
 from mlfigs.kinds.bias_variance.requests import Swept
+from mlfigs.kinds.claims import Best, has_best
 from mlfigs.scene.axis import magnitudes
 from mlfigs.scene.labels import Labelling
 from mlfigs.scene.marks import Drawn
 from mlfigs.scene.page import Page
 from mlfigs.scene.panels import Panel
-from mlfigs.scene.sweep_axis import ring_best, sweep_axis
+from mlfigs.scene.sweep_axis import add_rings, sweep_axis
 from mlfigs.scene.theme import Ink
-from mlfigs.words import literal, number, sweep_value
+from mlfigs.words import number
 
 
 def sweep(
@@ -42,7 +43,6 @@ def sweep(
     )
     if lowest < 0:
         y = replace(y, low=lowest - 0.04 * y.high)
-    best = int(np.argmin([entry["error"] for entry in entries]))
     styles: dict[str, Ink] = {
         term: term_style(theme, term) | {"markersize": 6.5 if len(order) <= 25 else 3}
         for term in shown
@@ -58,14 +58,12 @@ def sweep(
         look.say("sweep_title", model=swept.subject or look.name(swept.model), param=param),
         is_needed=len(study.fits) > 1,
     )
-    minimum = look.say(
-        "lowest_error",
-        param=param,
-        value=literal(sweep_value(swept.values[best])),
-        error=number(entries[best]["error"]),
-    )
     lines = {term: np.column_stack([places[order], values[term]]) for term in shown}
     panel = Panel(x, y, [Drawn(draw)], labelling=Labelling(term_labels(page, study, styles, lines)))
-    ring_best(panel, np.array([places[best], entries[best]["error"]]), minimum, theme)
+    if has_best(swept.param):
+        totals = np.array([entry["error"] for entry in entries])
+        best = Best.of(swept.param, swept.values, totals, "lowest")
+        label = best.label(look, number(totals.min()), look.say("lowest_error"))
+        add_rings(page, panel, np.column_stack([places, totals])[best.ringed], label)
     page.row([panel], aspect=0.62)
     page.note(*look.say_those({"uneven_note": not is_to_scale, "below_scale_note": lowest < y.low}))

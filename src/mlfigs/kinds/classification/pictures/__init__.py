@@ -68,8 +68,8 @@ def draw_stills(
     check_names: bool,
     look: Look,
     formats: list[str],
+    validation: list[Validation],
     landscape: Landscape | None = None,
-    validation: Validation | None = None,
     font: Path | None = None,
 ) -> Iterator[Output]:
     runs = cast_runs(castings, datasets, trajectories, tracings, recordings, validation)
@@ -91,8 +91,8 @@ def animate(
     look: Look,
     timing: Timing,
     progress: Progress,
+    validation: list[Validation],
     landscape: Landscape | None = None,
-    validation: Validation | None = None,
     font: Path | None = None,
 ) -> Iterator[Output]:
     runs = cast_runs(castings, datasets, trajectories, tracings, recordings, validation)

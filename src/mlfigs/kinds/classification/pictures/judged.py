@@ -67,7 +67,8 @@ def precision_recall(page: Page, runs: Sequence[Run]) -> None:
     found = _rankings(runs[0], "precision_recall")
     curves = {label: (one.precision_recall, one.average_precision) for label, one in found.items()}
     # Guessing has the precision of the class's share, which is one line only for one class.
-    guess = [float(curves[1][0][1, -1])] * 2 if list(curves) == [1] else None
+    positive = runs[0].dataset.positive
+    guess = None if positive is None else [float(curves[positive][0][1, -1])] * 2
     page.title(_title("precision_recall_title", runs[0], page.look), is_needed=True)
     steps = {"drawstyle": "steps-pre"}
     _add_curves(

@@ -1,10 +1,11 @@
 """The words around the plane: its classes' names, and a key to whatever else is drawn there."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from mlfigs.arrays import Floats, Mask
+from mlfigs.kinds.claims import attributed
 from mlfigs.kinds.classification.pictures.marks import Chances, halo_colour
 from mlfigs.kinds.classification.pictures.plane import Plane
 from mlfigs.kinds.classification.pictures.run import Run
@@ -82,7 +83,7 @@ def _labelling(plane: Plane, run: Run, panel: Panel) -> Labelling:
     ]
     has_discs = False
     if isinstance(run.model, Traced) and isinstance(model, Areas):
-        lines += [margin.vertices for margin in run.model.at(step).margins if len(margin.vertices)]
+        lines += [margin.vertices for margin in run.model.at(step).margins]
         has_discs = run.model.at(step).emphasis is not None
     return Labelling(
         [label(own, at) for own, at in enumerate(plane.colours(run))],
@@ -131,12 +132,13 @@ def _model_key(plane: Plane) -> list[Item]:
 
 
 def _notes(plane: Plane, has_model: bool) -> list[str]:
-    outside, say, notes = 0, plane.look.say, []
-    for run in plane.runs:
-        (x, y), data = plane.axes_of(run), run.dataset
+    def of_run(run: Run) -> Iterator[str]:
+        (x, y), data, say = plane.axes_of(run), run.dataset, plane.look.say
         is_inside = (data.places >= [x.low, y.low]) & (data.places <= [x.high, y.high])
-        outside = max(outside, int((~is_inside.all(axis=1)).sum()))
+        if outside := int((~is_inside.all(axis=1)).sum()):
+            yield say("outside_note", count=outside)
         if has_model and data.slice and data.slice.chosen != data.varying:
             word = "features_note" if data.slice.chosen else "components_note"
-            notes.append(say(word, count=len(data.features), share=percent(data.slice.share)))
-    return [say("outside_note", count=outside), *notes] if outside else notes
+            yield say(word, count=len(data.features), share=percent(data.slice.share))
+
+    return attributed(plane.look, {run.name: of_run(run) for run in plane.runs})

@@ -45,9 +45,8 @@ class Plane:
         is_known_everywhere = not any(run.model.window for run in runs)
         are_flat = all(data.points.shape[1] == 2 for data in datasets)
         self.is_sheet = is_sheet(runs)
-        self.is_shared = is_one_dataset or (is_known_everywhere and are_flat and not self.is_sheet)
-        if self.is_shared and not is_one_dataset:
-            _check_alike(datasets, look)
+        can_share = is_known_everywhere and are_flat and _are_alike(datasets, look)
+        self.is_shared = is_one_dataset or (can_share and not self.is_sheet)
         self._axes: list[tuple[Dataset, tuple[Axis, Axis]]] = []
         for run in runs[:1] if self.is_shared else runs:
             if not any(_is_same(run.dataset, data) for data, _ in self._axes):
@@ -148,17 +147,12 @@ def _is_same(one: Dataset, other: Dataset) -> bool:
     return one.on_axes == other.on_axes and np.array_equal(one.places, other.places)
 
 
-def _check_alike(datasets: Sequence[Dataset], look: Look) -> None:
+def _are_alike(datasets: Sequence[Dataset], look: Look) -> bool:
+    """Whether one pair of axes and labels would be true of them all."""
     features = [data.features or [Feature("x₁"), Feature("x₂")] for data in datasets]
-    if (
-        len({repr([(one.categories, one.first_day is None) for one in own]) for own in features})
-        > 1
-    ):
-        raise InputError("these runs' features differ in kind, and cannot share axes", "of")
+    kinds = {repr([(one.categories, one.first_day is None) for one in own]) for own in features}
     names = {tuple(one.name for one in own) for own in features}
-    if len(names) > 1 and not (look.xlabel and look.ylabel):
-        message = "these runs plot different features; to share axes anyway, set xlabel and ylabel"
-        raise InputError(message, "of")
+    return len(kinds) == 1 and (len(names) == 1 or bool(look.xlabel and look.ylabel))
 
 
 def _holds_zero(axis: Axis) -> bool:

@@ -63,7 +63,7 @@ def cast_runs(
     trajectories: Sequence[Trajectory],
     tracings: Mapping[str, Tracing],
     recordings: Sequence[Recording],
-    validation: Validation | None,
+    validations: Sequence[Validation],
 ) -> list[Run]:
     runs, unused, unplayed = [], iter(trajectories), iter(recordings)
     for casting, dataset in zip(castings, datasets, strict=True):
@@ -73,10 +73,10 @@ def cast_runs(
         elif casting.attempts:
             own = [tracings[attempt] for attempt in casting.attempts]
             snapshots = [snapshot for tracing in own for snapshot in tracing.snapshots]
-            steps = Steps(casting.param, casting.values or own[0].members or [1])
-            runs.append(
-                Run(casting.name, dataset, Traced(snapshots, steps, own[0].window), casting.subject)
-            )
+            steps = Steps.of_fits(casting.param, casting.values, own[0].members)
+            curves = steps.at_every_step([row for tracing in own for row in tracing.scores])
+            traced = Traced(snapshots, steps, own[0].window, curves)
+            runs.append(Run(casting.name, dataset, traced, casting.subject))
         elif casting.values:
             final = dataset.with_training_size(
                 steps.values[-1] if steps.param == "n_train" else None
@@ -87,4 +87,8 @@ def cast_runs(
             trajectory = next(unused)
             model = Descended.by_iteration(trajectory, dataset)
             runs.append(Run(casting.name, dataset, model, trajectory=trajectory))
-    return [replace(run, validation=validation) for run in runs]
+    folds = iter(validations)
+    return [
+        replace(run, validation=next(folds)) if casting.has_folds else run
+        for run, casting in zip(runs, castings, strict=True)
+    ]

@@ -11,7 +11,13 @@ from mlfigs.kinds.classification.pictures.losses import Losses
 from mlfigs.kinds.classification.pictures.plane import Plane
 from mlfigs.kinds.classification.pictures.run import Run
 from mlfigs.kinds.stepwise.logged import add_logged, logged_charts
-from mlfigs.kinds.stepwise.scores import add_sweep, judged_curve, name_sheets_number, score_chart
+from mlfigs.kinds.stepwise.scores import (
+    add_sweep,
+    judged_curve,
+    name_sheets_number,
+    ring_best,
+    score_chart,
+)
 from mlfigs.models.landscape import Landscape
 from mlfigs.scene.flow import Quiet, Strong
 from mlfigs.scene.page import Page
@@ -37,7 +43,7 @@ def decision(page: Page, runs: Sequence[Run], columns: int | None = None) -> Non
     page.key(confidence_key(plane))
     name_sheets_number(page, runs, "accuracy")
     plane.staging(page).add_runs(panels, partial(accuracies, plane=plane), columns)
-    is_mixed = len(set(map(plane.has_bands, runs))) > 1
+    is_mixed = len({run.model.has_probabilities for run in runs if not run.dataset.is_line}) > 1
     page.note(*look.say_those({"no_bands_note": is_mixed}))
 
 
@@ -55,7 +61,11 @@ def loss(page: Page, runs: Sequence[Run]) -> None:
     if len(runs) == 1:
         first, last = (number(value, 4) for value in losses.values(runs[0])[[0, -1]])
         page.numbers([[Quiet(losses.label), Strong(f"{first} → {last}")]])
-    losses.chart().add_alone(page)
+    panel = losses.chart().add_alone(page)
+    if len(runs) == 1 and "test_loss" in runs[0].curves:
+        held_out = next(one for one in losses.traces if one.name == look.say("test"))
+        values = losses.values(runs[0], held_out=True)
+        ring_best(page, panel, held_out, runs[0].steps, values, partial(number, digits=4))
 
 
 def filmstrip(page: Page, runs: Sequence[Run], values: Sequence[Any] | None) -> None:

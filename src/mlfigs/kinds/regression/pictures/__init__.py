@@ -14,13 +14,17 @@ from mlfigs.kinds.stepwise.folds import Validation
 from mlfigs.kinds.stepwise.requests import Casting
 from mlfigs.kinds.stepwise.runs import picture_of
 from mlfigs.look import Look
+from mlfigs.models.landscape import Landscape
 from mlfigs.outputs import Output, Progress
 from mlfigs.scene.picture import Picture
 from mlfigs.timing import Timing
 
 
 def stills_of(
-    runs: Sequence[Run], filmstrip: list[Any] | None = None, columns: int | None = None
+    runs: Sequence[Run],
+    filmstrip: list[Any] | None = None,
+    columns: int | None = None,
+    landscape: Landscape | None = None,
 ) -> dict[str, Picture]:
     described = {
         "fit": picture_of(pages.fit, runs, columns=columns),
@@ -31,13 +35,18 @@ def stills_of(
     }
     if runs[0].logged is None:
         described["sweep"] = picture_of(pages.sweep, runs)
-        described["landscape"] = picture_of(pages.landscape, runs)
+        described["landscape"] = picture_of(pages.landscape, runs, surveyed=landscape)
         described["coefficients"] = picture_of(pages.coefficients, runs)
     return described
 
 
-def film_of(runs: Sequence[Run], panels: Sequence[str], columns: int | None = None) -> Picture:
-    return picture_of(pages.fit, runs, panels=panels, columns=columns)
+def film_of(
+    runs: Sequence[Run],
+    panels: Sequence[str],
+    columns: int | None = None,
+    landscape: Landscape | None = None,
+) -> Picture:
+    return picture_of(pages.fit, runs, panels=panels, columns=columns, surveyed=landscape)
 
 
 def draw_stills(
@@ -50,11 +59,12 @@ def draw_stills(
     columns: int | None,
     look: Look,
     formats: list[str],
-    validation: Validation | None = None,
+    validation: list[Validation],
+    landscape: Landscape | None = None,
     font: Path | None = None,
 ) -> Iterator[Output]:
     described = stills_of(
-        cast_runs(castings, datasets, fits, recordings, validation), filmstrip, columns
+        cast_runs(castings, datasets, fits, recordings, validation), filmstrip, columns, landscape
     )
     return still_files({name: described[name] for name in pictures}, look, formats, font)
 
@@ -69,8 +79,11 @@ def animate(
     look: Look,
     timing: Timing,
     progress: Progress,
-    validation: Validation | None = None,
+    validation: list[Validation],
+    landscape: Landscape | None = None,
     font: Path | None = None,
 ) -> Iterator[Output]:
     runs = cast_runs(castings, datasets, fits, recordings, validation)
-    return film_files("fit", film_of(runs, panels, columns), look, timing, font, progress)
+    return film_files(
+        "fit", film_of(runs, panels, columns, landscape), look, timing, font, progress
+    )

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from mlfigs.arrays import Floats, grid_points
+from mlfigs.arrays import Floats
 from mlfigs.errors import InputError, shortened
 from mlfigs.kinds.regression.fits import x_axis
 from mlfigs.kinds.regression.pictures.marks import Scatter
@@ -12,8 +12,7 @@ from mlfigs.kinds.regression.pictures.run import Run
 from mlfigs.kinds.stepwise.contours import Contours
 from mlfigs.kinds.stepwise.scores import steps_axis
 from mlfigs.look import Look
-from mlfigs.models.conditioning import Units
-from mlfigs.models.landscape import Landscape, grid_around, is_uneven
+from mlfigs.models.landscape import Landscape
 from mlfigs.scene.axis import fitted
 from mlfigs.scene.charts import Chart
 from mlfigs.scene.curves import Trace, thinned
@@ -75,24 +74,7 @@ def coefficient_chart(run: Run, look: Look) -> Chart:
     return Chart(x, y, traces, [], notes + look.say_those({"grey_note": len(paths) > len(named)}))
 
 
-def contours_of(runs: Sequence[Run], look: Look) -> Contours:
-    """Over the slope and the intercept, where the loss is a bowl that can be worked out."""
-    data, descents = runs[0].data, [run.descent for run in runs if run.descent]
-    if len(data.inputs) != 1:
-        raise InputError(
-            "the landscape is for a line: one feature, and a bias", "animation", "panels"
-        )
-    x, y = data.inputs[:, ~data.held_out], data.targets[~data.held_out]
-    uneven = is_uneven(x, bias=True)
-    units = Units.standard(x, bias=True) if uneven else Units.as_given(x)
-    own, paths = units.of(x)[0], [units.from_data(one.parameters) for one in descents]
-    covariance = np.mean((own - own.mean()) * (y - y.mean()))
-    slope = covariance / own.var() if own.var() else 0.0
-    across, up = grid_around(np.vstack([*paths, [slope, y.mean() - slope * own.mean()]]))
-    w, b = grid_points(across, up)
-    loss = own.var() * w**2 - 2 * covariance * w + y.var() + (w * own.mean() + b - y.mean()) ** 2
-    l1, l2, in_data_units = descents[0].l1[0], descents[0].l2[0], w / units.scale
-    loss = np.maximum(loss, 0) + l1 * np.abs(in_data_units) + l2 / 2 * in_data_units**2
-    landscape = Landscape(across, up, loss.reshape(len(up), -1), paths, 1.0, ["w", "b"], uneven)
-    label = look.say("penalised", loss=look.say("error")) if l1 or l2 else look.say("error")
+def contours_of(runs: Sequence[Run], landscape: Landscape, look: Look) -> Contours:
+    has_penalty = any(run.descent and (run.descent.l1 + run.descent.l2).any() for run in runs)
+    label = look.say("penalised", loss=look.say("error")) if has_penalty else look.say("error")
     return Contours(landscape, label, [run.name for run in runs], look)

@@ -11,14 +11,21 @@ from mlfigs.kinds.regression.measurements import Measurements
 from mlfigs.kinds.regression.pictures.charts import coefficient_chart, contours_of, residual_panel
 from mlfigs.kinds.regression.pictures.marks import draw_points
 from mlfigs.kinds.regression.pictures.run import Run
-from mlfigs.kinds.regression.pictures.view import FitView
+from mlfigs.kinds.regression.pictures.view import FitView, divergence_notes
 from mlfigs.kinds.stepwise.logged import add_logged, logged_charts, logged_readout
 from mlfigs.kinds.stepwise.prose import judged_by
 from mlfigs.kinds.stepwise.runs import (
     Readout,
 )
-from mlfigs.kinds.stepwise.scores import add_sweep, judged_curve, name_sheets_number, score_chart
+from mlfigs.kinds.stepwise.scores import (
+    add_sweep,
+    judged_curve,
+    name_sheets_number,
+    ring_best,
+    score_chart,
+)
 from mlfigs.kinds.stepwise.staging import Staging
+from mlfigs.models.landscape import Landscape
 from mlfigs.scene.axis import feature_axis, fitted
 from mlfigs.scene.flow import Item
 from mlfigs.scene.marks import Drawn
@@ -31,14 +38,18 @@ _ASPECT = 0.62
 
 
 def fit(
-    page: Page, runs: Sequence[Run], panels: Sequence[str] = (), columns: int | None = None
+    page: Page,
+    runs: Sequence[Run],
+    panels: Sequence[str] = (),
+    columns: int | None = None,
+    surveyed: Landscape | None = None,
 ) -> None:
     """With `panels`, the animation; without, its last step as a still."""
     look, view = page.look, FitView(runs, page.look)
     charts = logged_charts(runs[0].logged or {}, look) if "loss" in panels else []
     if "error" in panels or ("loss" in panels and not charts):
         charts.append(score_chart(runs, "mse", look))
-    contours = contours_of(runs, look) if "landscape" in panels else None
+    contours = contours_of(runs, surveyed, look) if surveyed and "landscape" in panels else None
     maps = [view.panel(at) for at in range(len(runs))] if "fit" in (panels or ["fit"]) else []
     if maps:
         view.add_words(page, maps, is_still=not panels)
@@ -98,15 +109,23 @@ def filmstrip(page: Page, runs: Sequence[Run], values: Sequence[Any] | None) -> 
 
 def loss(page: Page, runs: Sequence[Run]) -> None:
     logged = logged_charts(runs[0].logged or {}, page.look)
-    add_logged(page, logged or [score_chart(runs, "mse", page.look)])
+    if logged:
+        add_logged(page, logged)
+        return
+    chart, run = score_chart(runs, "mse", page.look), runs[0]
+    page.title(page.look.say("logged_title"))
+    panel = chart.add_alone(page, 0.52)
+    if len(runs) == 1 and "test_mse" in run.curves:
+        ring_best(page, panel, chart.traces[-1], run.steps, run.curves["test_mse"], number)
 
 
 def sweep(page: Page, runs: Sequence[Run]) -> None:
     add_sweep(page, runs[0], "mse", number)
 
 
-def landscape(page: Page, runs: Sequence[Run]) -> None:
-    contours_of(runs, page.look).add_still(page)
+def landscape(page: Page, runs: Sequence[Run], surveyed: Landscape) -> None:
+    contours_of(runs, surveyed, page.look).add_still(page)
+    page.note(*divergence_notes(runs, page.look))
 
 
 def residuals(page: Page, runs: Sequence[Run]) -> None:

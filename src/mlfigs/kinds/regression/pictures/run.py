@@ -26,6 +26,7 @@ class Run:
     subject: str = ""  # The estimator's class
     descent: Descent | None = None
     logged: Mapping[str, Floats] | None = None  # Of a recording
+    caveats: Sequence[list[str]] = ()  # Of each fit of a sweep, or of the only one
 
     def at(self, step: int) -> Fit:
         if self.descent is None:
@@ -61,8 +62,9 @@ def run_of(
     fits = [fit for one in found for fit in one.fits]
     if descent := found[0].descent:
         steps = Steps("iteration", range(len(descent.parameters)))
-    curves = dict(descent.errors) if descent else steps.at_every_step([fit.errors for fit in fits])
-    return Run(name, data, steps, found[0].places, fits, curves, subject, descent)
+    scores, caveats = [row for one in found for row in one.scores], [one.caveats for one in found]
+    curves = dict(descent.errors) if descent else steps.at_every_step(scores)
+    return Run(name, data, steps, found[0].places, fits, curves, subject, descent, None, caveats)
 
 
 def replayed(name: str, data: Measurements, replay: Replay) -> Run:
@@ -75,16 +77,16 @@ def cast_runs(
     datasets: Sequence[Measurements],
     fits: Mapping[str, Fits],
     recordings: Sequence[Replay],
-    validation: Validation | None,
+    validations: Sequence[Validation],
 ) -> list[Run]:
-    runs, unplayed = [], iter(recordings)
+    runs, unplayed, folds = [], iter(recordings), iter(validations)
     for casting, data in zip(castings, datasets, strict=True):
         if casting.is_recorded:
             runs.append(replayed(casting.name, data, next(unplayed)))
             continue
         own = [fits[attempt] for attempt in casting.attempts]
-        steps = Steps(casting.param, casting.values or own[0].members or [1])
+        steps = Steps.of_fits(casting.param, casting.values, own[0].members)
         runs.append(run_of(casting.name, data, steps, own, casting.subject))
-    if validation:
-        runs[0].curves.update(validation.curves("mse"))
+        if casting.has_folds:
+            runs[-1].curves.update(next(folds).curves("mse"))
     return runs

@@ -1,12 +1,13 @@
 """The points under a fit: along one feature, or with more, predicted against actual."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from mlfigs.arrays import Floats
+from mlfigs.kinds.claims import attributed, caveat_sentences
 from mlfigs.kinds.regression.fits import x_axis
 from mlfigs.kinds.regression.measurements import Measurements
 from mlfigs.kinds.regression.pictures.marks import BAND, FittedCurve, Scatter, draw_points
@@ -109,7 +110,11 @@ class FitView:
         if labels:
             panels[0].labelling = self._labelling(labels, has_model)
         page.key(key)
-        page.note(*self._notes())
+        notes = {
+            run.name: self._notes(run, *axes) for run, axes in zip(runs, self._axes, strict=True)
+        }
+        page.note(*attributed(self.look, notes))
+        page.note(*(divergence_notes(runs, self.look) if has_model else []))
 
     def _labelling(self, labels: list[Label], has_model: bool) -> Labelling:
         run, data, last = self.runs[0], self.runs[0].data, self.runs[0].fits[-1]
@@ -125,23 +130,19 @@ class FitView:
         has_tests = any(run.data.held_out.any() for run in self.runs)
         return [[hollow, self.look.say("test_points")]] if has_tests else []
 
-    def _notes(self) -> list[str]:
-        outside, thinned = 0, 0
-        for run, (x, y) in zip(self.runs, self._axes, strict=True):
-            data = run.data
-            across, up = (
-                (data.points[:, 0], data.targets)
-                if data.is_line
-                else (data.targets[data.drawn], run.fits[-1].predicted)
-            )
-            outside = max(
-                outside,
-                int(((across < x.low) | (across > x.high) | (up < y.low) | (up > y.high)).sum()),
-            )
-            thinned = len(data.drawn) if len(data.drawn) < len(data.targets) else thinned
-        say = self.look.say
-        notes = [say("outside_note", count=outside)] if outside else []
-        return notes + ([say("drawn_note", count=thinned)] if thinned else [])
+    def _notes(self, run: Run, x: Axis, y: Axis) -> Iterator[str]:
+        data = run.data
+        across, up = (
+            (data.points[:, 0], data.targets)
+            if data.is_line
+            else (data.targets[data.drawn], run.fits[-1].predicted)
+        )
+        if outside := int(
+            ((across < x.low) | (across > x.high) | (up < y.low) | (up > y.high)).sum()
+        ):
+            yield self.look.say("outside_note", count=outside)
+        if len(data.drawn) < len(data.targets):
+            yield self.look.say("drawn_note", count=len(data.drawn))
 
     def _has_residuals(self, run: Run) -> bool:
         """Where it is they that the fit works on, step by step."""
@@ -180,6 +181,16 @@ class FitView:
                 y, label="", marks={}
             )
         return x, y
+
+
+def divergence_notes(runs: Sequence[Run], look: Look) -> list[str]:
+    """A fit that diverged has left the frame, and the picture must say where it went."""
+
+    def of_run(run: Run) -> list[str]:
+        fits = list(zip(run.steps.values, run.caveats, strict=False))
+        return caveat_sentences(look, run.steps.param, fits, ["diverged"])
+
+    return attributed(look, {run.name: of_run(run) for run in runs})
 
 
 def _is_same(one: Measurements, other: Measurements) -> bool:
