@@ -64,13 +64,13 @@ def test_only_spans_change_in_random_posts_and_a_second_build_changes_nothing(pr
         "Plain *text*, tabs\tand 日本語.  ",
         f"```md\n{decoy}\n\n<!-- mlfigs: unclosed -->\n```",
         f"~~~~\n```\n{decoy}\n~~~~",
-        f"Code:\n\n    {decoy}",
         f"Write `{decoy}` or `` ` {END} ``.",
         f"- item\n\n  ```{{python}}\n  {decoy}\n  ```",
-        "A lone ` tick, <!-- a comment --> and \\<!-- mlfigs: escaped.",
+        "A lone ` tick, <!-- a comment --> and &lt;!-- mlfigs: escaped.",
         "\x0c\u2028 # odd breaks",
     ]
     inside = ["At {} now.", "{} starts", "> {}", "1. {} and {}", "| {} |\n|---|"]
+    inside.append("Indented:\n\n    At {}")
     texts = {}
     for number in range(40):
         parts = [f"---\ntitle: '{decoy}'\n---"] if stream.rand() < 0.5 else []
@@ -157,15 +157,18 @@ def test_users_text_cannot_close_a_span(project):
 
 
 def test_an_edit_made_while_a_post_is_written_is_kept(project, monkeypatch):
-    post, stage = project.write("post.md", f"At {span('a.loss')}.").folder / "post.md", posts.staged
+    post, write = (
+        project.write("post.md", f"At {span('a.loss')}.").folder / "post.md",
+        posts.overwrite,
+    )
     post.chmod(0o640)
 
-    def interrupted(target, content):
+    def interrupted(*arguments):
         if "Saved" not in post.read_text():
             post.write_text(post.read_text() + " Saved.")
-        return stage(target, content)
+        return write(*arguments)
 
-    monkeypatch.setattr(posts, "staged", interrupted)
+    monkeypatch.setattr(posts, "overwrite", interrupted)
     project.configure(config()).build()
     assert (post.read_text(), post.stat().st_mode & 0o777) == (
         f"At {span('a.loss', '7.084')}. Saved.",

@@ -64,7 +64,7 @@ class Audit:
                 Finding(
                     f"{post.path}:{span.line}", "stale", Change(span.name, [text_change(held, new)])
                 )
-                for post in Posts(plan, contents.cards).revisions()
+                for post in Posts(plan, contents).revisions()
                 for span, held, new in post.stale
             ),
         ]

@@ -15,6 +15,7 @@ from mlfigs.settings.fields import Flag, Name, Number, Section, as_text
 from mlfigs.settings.figure import Figure, Figures
 from mlfigs.settings.style import Style
 
+POST_SUFFIXES = (".md", ".markdown", ".mdx", ".qmd", ".rmd", ".rmarkdown")
 _RESERVED = r"index\.html|manifest\.json|(con|prn|aux|nul|com\d|lpt\d)(\..*)?"
 
 
@@ -49,6 +50,10 @@ class Budget(Section):
     """For one job, with its workers."""
 
 
+def is_glob(pattern: str) -> bool:
+    return bool(set(pattern) & set("*?["))
+
+
 class Site(Section):
     """Where figures are published. Paths are relative to the config."""
 
@@ -71,6 +76,11 @@ class Site(Section):
                 raise InputError("must be a relative path, outside figures/ and results/", key)
             if re.search(r"[^/]\*\*|\*\*[^/]", path):
                 raise InputError("`**` must stand alone between slashes, as in posts/**/*.md", key)
+        for pattern in self.posts:
+            suffix = Path(pattern).suffix.lower()
+            if suffix not in POST_SUFFIXES and not is_glob(suffix or Path(pattern).name):
+                kinds = ", ".join(POST_SUFFIXES)
+                raise InputError(f"{pattern} is no Markdown file; a post ends in {kinds}", "posts")
 
 
 class _Defaults(Section):

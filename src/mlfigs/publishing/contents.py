@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import Any
 
 from mlfigs.kinds import KINDS
@@ -58,6 +59,17 @@ class Contents:
             yield self._listed(gallery.NAME, gallery.gallery(cards))
         yield manifest.NAME, self.manifest.encoded()
 
+    def published(self) -> tuple[dict[str, Card], list[str]]:
+        """The cards, by name, and the snippets of the figures that figures/ holds now."""
+        cards = {}
+        for name in self._earlier.figures:
+            # Another release's settings or numbers may not fit our prose.
+            with suppress(LookupError, TypeError, ValueError):
+                if numbers := self._intact(f"{name}/{METRICS}"):
+                    cards[name] = _card(self._earlier, name, json.loads(numbers), {})
+        snippets = [path for path in self._earlier.files if path.endswith(".md")]
+        return cards, [self._intact(path).decode() for path in snippets]
+
     def _built(self, name: str, figure: PlannedFigure) -> Iterator[tuple[str, bytes]]:
         entry: dict[str, Any] = {
             "config": self._plan.config_name,
@@ -75,7 +87,7 @@ class Contents:
         for file, content in self._made_by_jobs(figure):
             shapes[file] = shape_of(file, content)
             yield self._listed(f"{name}/{file}", content)
-        card = self._card(name, metrics(figure, self._store), shapes)
+        card = _card(self.manifest, name, metrics(figure, self._store), shapes)
         for language in card.prose:
             file = f"snippet{variant_suffix(language)}.md"
             yield self._listed(f"{name}/{file}", card.snippet(language, card.themes).encode())
@@ -93,23 +105,27 @@ class Contents:
         self.manifest.figures[name] = entry = self._earlier.figures[name]
         self.manifest.files.update(self._earlier.files_of(name))
         # A figure that was damaged since is left out of the gallery until it is built again.
-        path = f"{name}/{METRICS}"
-        content = (self._folder / path).read_bytes() if (self._folder / path).is_file() else b""
-        if self._earlier.vouches_for(path, content) and entry["kind"] in KINDS:
+        if (content := self._intact(f"{name}/{METRICS}")) and entry["kind"] in KINDS:
             files = (self._folder / path for path in self._earlier.files_of(name))
             shapes = {file.name: shape_of(file.name, held_by(file) or b"") for file in files}
-            self.cards.append(self._card(name, json.loads(content), shapes))
+            self.cards.append(_card(self.manifest, name, json.loads(content), shapes))
 
-    def _card(self, name: str, numbers: dict[str, Any], shapes: dict[str, Any]) -> Card:
-        entry = self.manifest.figures[name]
-        files = {path.split("/")[1]: one for path, one in self.manifest.files_of(name).items()}
-        prose = {
-            language: describe(name, entry["kind"], entry["settings"], numbers, language)
-            for language in entry["settings"]["style"]["languages"]
-        }
-        return Card(name, entry["settings"], numbers, files, shapes, prose, entry.get("html", True))
+    def _intact(self, path: str) -> bytes:
+        """A file of figures/ if it is as we wrote it, or else nothing."""
+        content = held_by(self._folder / path) or b""
+        return content if self._earlier.vouches_for(path, content) else b""
 
     def _listed(self, path: str, content: bytes) -> tuple[str, bytes]:
         recorded = self._is_current(path, content) and self._earlier.files.get(path)
         self.manifest.files[path] = recorded or {"sha256": sha256(content), "bytes": len(content)}
         return path, content
+
+
+def _card(listing: Manifest, name: str, numbers: dict[str, Any], shapes: dict[str, Any]) -> Card:
+    entry = listing.figures[name]
+    files = {path.split("/")[1]: one for path, one in listing.files_of(name).items()}
+    prose = {
+        language: describe(name, entry["kind"], entry["settings"], numbers, language)
+        for language in entry["settings"]["style"]["languages"]
+    }
+    return Card(name, entry["settings"], numbers, files, shapes, prose, entry.get("html", True))

@@ -27,6 +27,23 @@ def staged(target: Path, content: bytes) -> Path:
     return path
 
 
+def overwrite(path: Path, old: bytes, new: bytes) -> bool:
+    """Write a file in place, unless it no longer holds `old`; return whether it was written.
+
+    A rename would lose its hard links, owner and extended attributes.
+    """
+    with path.open("r+b") as file:
+        if file.read() != old:
+            return False
+        # Padding keeps the text whole at each step, should the disk fill or the process be killed.
+        file.write(b"\n" * (len(new) - len(old)))
+        file.seek(0)
+        file.write(new.ljust(len(old), b"\n"))
+        file.truncate(len(new))
+        os.fsync(file.fileno())
+    return True
+
+
 def clear_unfinished(*folders: Path) -> None:
     patterns = f"{_UNFINISHED}*", f"*/{_UNFINISHED}*"
     for file in [file for folder in folders for one in patterns for file in folder.glob(one)]:

@@ -48,14 +48,15 @@ def install(plan: Plan, store: Store) -> Outcome:
             if outcome.written[-1:] == [path] or copy in copies:
                 fresh[path] = scratch / str(len(fresh))
                 fresh[path].write_bytes(content)
-        posts, outcome.cards = Posts(plan, contents.cards), contents.cards
+        posts, outcome.cards = Posts(plan, contents), contents.cards
         outcome.posts, outcome.copied = posts.revisions(), len(copies)
         if outcome.written or copies or (folder / JOURNAL).exists():
             ownership.refuse_to_write(outcome.written, plan.force)
             mirror.refuse_to_write(list(copies))
             _replace(ownership, mirror, outcome, fresh, copies)
     for revision in outcome.posts:
-        posts.write(revision)
+        if copy := posts.write(revision):
+            outcome.kept[f"text between the markers of {revision.path}"] = copy
     write_player_scripts(plan, store, contents.cards)
     return outcome
 

@@ -55,6 +55,28 @@ def table(rows: Grid) -> str:
     return "\n".join([header, "|---|" + "--:|" * (len(rows[0]) - 1), *rest])
 
 
+def as_html(content: str) -> str:
+    """Our Markdown as one line of HTML, for a place where Markdown is not read."""
+    from markdown_it import MarkdownIt
+
+    parser = MarkdownIt().enable("table")
+    html = parser.render(content) if "\n" in content else parser.renderInline(content)
+    return str(html).replace("\n", "")
+
+
+def as_mdx(content: str) -> str:
+    """Our Markdown as MDX, in which every tag is closed and a bare brace would start code."""
+
+    def without_braces(found: re.Match[str]) -> str:
+        if found["maths"] and "{" in found[0]:
+            return escaped(plain(found[0].replace(" _ ", "_")))
+        return {"{": "&#123;", "}": "&#125;"}.get(found[0], found[0])
+
+    content = re.sub(r"(<(?:img|source) [^>]*)>", r"\1 />", content)
+    content = content.replace('" srcset="', '" srcSet="')
+    return re.sub(r"\\.|(?P<maths>\$(?:\\.|[^$\\])+\$)|[{}]", without_braces, content)
+
+
 def _escape(found: re.Match[str]) -> str:
     return _ENTITIES.get(found[0], "\\" + found[0])
 

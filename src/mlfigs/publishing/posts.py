@@ -1,22 +1,22 @@
-"""The posts whose marked spans are kept current."""
+"""Bringing the spans of posts up to date, without losing any of their authors' text."""
 
 import re
-import shutil
-from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from mlfigs.errors import InputError, located, under
+from mlfigs.errors import InputError, under
 from mlfigs.inputs.files import read_bytes
 from mlfigs.locales import LANGUAGES
-from mlfigs.publishing.cards import Card
-from mlfigs.publishing.disk import staged
+from mlfigs.publishing import markdown
+from mlfigs.publishing.contents import Contents
+from mlfigs.publishing.disk import keep, overwrite
+from mlfigs.publishing.markers import front_matter, look_alikes
 from mlfigs.publishing.quoting import quoted
-from mlfigs.publishing.spans import Span, filled, front_matter, spans_in
+from mlfigs.publishing.spans import Span, edited, spans_in
 from mlfigs.workflow.plan import Plan
+from mlfigs.workflow.posts import post_paths
 
-_SUFFIXES = (".md", ".markdown", ".qmd", ".rmd")
-_NO_POSTS = ("figures", "figures.kept", "results", "node_modules", ".venv")
 _MOST_TRIES = 20
 
 
@@ -26,29 +26,20 @@ class Revision:
     old: bytes
     new: bytes
     stale: list[tuple[Span, str, str]]  # With what each holds, and what it should
-
-
-def post_paths(plan: Plan, may_be_missing: bool = False) -> list[Path]:
-    home, found = Path(plan.config_folder), dict[Path, Path]()
-    for pattern in plan.site["posts"]:
-        own = [home / pattern] if (home / pattern).is_file() else sorted(home.glob(pattern))
-        if not (own or may_be_missing or set(pattern) & set("*?[")):
-            raise InputError(located(f"there is no file {pattern}", ("site", "posts"), plan.places))
-        for path in own:
-            is_ours = path.relative_to(home).parts[0] in _NO_POSTS
-            if path.suffix.lower() in _SUFFIXES and not is_ours and path.is_file():
-                found.setdefault(path.resolve(), path)
-    return list(found.values())
+    replaces_author: bool = False  # Whether it replaces text that we may not have written
 
 
 class Posts:
-    def __init__(self, plan: Plan, cards: list[Card]) -> None:
-        self._plan, self._cards = plan, {card.name: card for card in cards}
+    """Made before figures/ changes, since that shows what the last build wrote into spans."""
+
+    def __init__(self, plan: Plan, contents: Contents) -> None:
+        self._plan, self._cards = plan, {card.name: card for card in contents.cards}
+        self._earlier, self._snippets = contents.published() if plan.site["posts"] else ({}, [])
 
     def revisions(self) -> list[Revision]:
-        """Of those that are not current. Raises every fault in any of them at once."""
+        """Those of the posts that are not current. Raises a fault of each post at once."""
         found, faults = [], []
-        for path in post_paths(self._plan):
+        for path in post_paths(Path(self._plan.config_folder), self._plan.site["posts"]):
             try:
                 found.append(self._revision(path))
             except InputError as error:
@@ -57,48 +48,80 @@ class Posts:
             raise InputError("\n".join(faults))
         return [revision for revision in found if revision.stale]
 
-    def write(self, revision: Revision) -> None:
-        """A post that was saved since it was read is read again."""
-        target = revision.path.resolve()
+    def write(self, revision: Revision) -> Path | None:
+        """Update a post, and return the copy that is kept if the author's text was replaced."""
+        path = revision.path
         for _ in range(_MOST_TRIES):
-            file = staged(target, revision.new)
+            # Always made first, since writing in place is not atomic. No site publishes a .bak.
+            copy = keep(Path(self._plan.figures_folder), f"{path.name}.bak", revision.old)
             try:
-                shutil.copymode(target, file)
-                if target.read_bytes() == revision.old:
-                    file.replace(target)
-                    return
-            finally:
-                file.unlink(missing_ok=True)
-            revision = self._revision(revision.path)
-        raise InputError(f"{revision.path} keeps changing; build again")
+                is_written = overwrite(path, revision.old, revision.new)
+            except OSError as error:
+                raise InputError(
+                    f"cannot write {path}: {error.strerror}; {copy} is a copy"
+                ) from None
+            if not revision.replaces_author:
+                copy.unlink()
+                with suppress(OSError):  # Not empty.
+                    copy.parent.rmdir()
+            if is_written:
+                return copy if revision.replaces_author else None
+            revision = self._revision(path)  # It was saved since it was read.
+        raise InputError(f"{path} keeps changing; build again")
 
     def _revision(self, path: Path) -> Revision:
         old = read_bytes(path, "DATA_BYTES")
-        if old.startswith((b"\xff\xfe", b"\xfe\xff")):
-            raise InputError(f"{path} is UTF-16; save it as UTF-8")
-        text = old.decode(errors="surrogateescape")
+        # Without its NULs, UTF-16 shows its markers too.
+        if not look_alikes(old.replace(b"\0", b"").decode(errors="replace")):
+            return Revision(path, old, old, [])
         try:
-            fillings = dict(self._fillings(text, path))
+            return self._revised(path, old, old.decode())
+        except UnicodeDecodeError:
+            raise InputError(f"{path} is not UTF-8; save it as that") from None
         except InputError as error:
             raise InputError(f"{path}:{error.key[0]}: {error.message}") from None
-        stale = [(one, text[one.start : one.end], new) for one, new in fillings.items()]
-        stale = [(span, held, new) for span, held, new in stale if held != new]
-        return Revision(path, old, filled(text, fillings).encode(errors="surrogateescape"), stale)
 
-    def _fillings(self, text: str, path: Path) -> Iterator[tuple[Span, str]]:
-        spans = list(spans_in(text))
-        own = filled(text, dict.fromkeys(spans, ""))
-        language, is_utf8 = _language(own, path), not re.search("[\udc80-\udcff]", own)
+    def _revised(self, path: Path, old: bytes, text: str) -> Revision:
+        is_mdx = path.suffix.lower() == ".mdx"
+        spans = spans_in(text, is_mdx)
+        language = _language(edited(text, [(span.inside, "") for span in spans]), path)
+        stale, ours = [], list(self._snippets)
         for span in spans:
+            with suppress(InputError):  # The last build had no such number or picture.
+                before = quoted(span.name, self._earlier, [], language) or ""
+                ours += [before, _adapted(before, span, is_mdx)]
             with under(span.line):
                 content = quoted(span.name, self._cards, self._plan.figures, language)
                 if content is None:
                     continue
-                if "\n" in content and not (span.indent is not None and span.ends_line):
-                    raise InputError("a table's markers need lines of their own")
-                if not (is_utf8 or content.isascii()):
-                    raise InputError("this post is not UTF-8; save it as that")
-            yield span, span.filling(content)
+                held = text[span.inside]
+                _refuse_misfit(span, held, content)
+            ours.append(content := _adapted(content, span, is_mdx))
+            if held != span.filling(content):
+                stale.append((span, held, span.filling(content)))
+        new = edited(text, [(span.inside, filling) for span, _, filling in stale])
+        replaced = {line for _, held, _ in stale for line in _lines(held)}
+        authors = replaced - {"", *_lines("\n".join(ours))}
+        return Revision(path, old, new.encode(), stale, bool(authors))
+
+
+def _adapted(content: str, span: Span, is_mdx: bool) -> str:
+    if span.is_in_html:
+        return markdown.as_html(content)
+    return markdown.as_mdx(content) if is_mdx else content
+
+
+def _refuse_misfit(span: Span, held: str, content: str) -> None:
+    if "\n" in content and not span.is_block:
+        raise InputError("a table's markers need lines of their own")
+    if "\n" not in content and "\n\n" in "\n".join(_lines(held)).strip():
+        raise InputError("this span holds several paragraphs; close it sooner, or empty it")
+
+
+def _lines(text: str) -> list[str]:
+    """The lines of a text, without their indentation and quote marks."""
+    first, *others = re.split(r"\r\n?|\n", text)
+    return [first.strip(), *(line.lstrip(" \t>").strip() for line in others)]
 
 
 def _language(text: str, path: Path) -> str:

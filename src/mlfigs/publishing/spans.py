@@ -1,35 +1,30 @@
-"""Finding the marked spans of a Markdown post, and filling them without touching another byte."""
+"""Pairing a post's markers into spans, and filling them without touching another byte."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import accumulate
+from dataclasses import dataclass, replace
 
 from mlfigs.errors import InputError
+from mlfigs.publishing.markers import body, comment, line_at, markers_in
+from mlfigs.publishing.placement import WRAPPED, Nesting, nestings, probe
 
-_OPENER = r"<!--[ \t]*mlfigs[ \t]*:(?P<name>[^\r\n]*?)-->"
-_CLOSER = r"(?P<end><!--[ \t]*/mlfigs[ \t]*-->)"
-_MARKER = re.compile(rf"{_OPENER}|{_CLOSER}|(?P<broken><!--[ \t]*/?mlfigs\b)")
-_NEWLINE = r"(?:\r\n|\r(?!\n)|\n)"
-_CODE = rf"(?P<ticks>`+)(?!`)(?:(?!{_NEWLINE}[ \t]*{_NEWLINE}).)*?(?<!`)(?P=ticks)(?!`)|`+"
-_TOKEN = re.compile(rf"\\[`\\<]|{_CODE}|{_MARKER.pattern}", re.DOTALL)
-_FRONT_MATTER = re.compile(
-    rf"\ufeff?(---|\+\+\+)[ \t]*{_NEWLINE}.*?[\r\n](?:\1|\.\.\.)[ \t]*(?:{_NEWLINE}|$)", re.DOTALL
-)
-# What may stand before a line's text: indentation, quote marks and list markers.
-_CONTAINERS = re.compile(r"\ufeff?(?:[ \t]|>|[-+*][ \t]|\d{1,9}[.)][ \t])*")
+# What starts a list item, a definition or a footnote.
+_ITEM = r"(?:[-+*:]|\d{1,9}[.)]|\[\^[^\]\s]+\]:)[ \t]"
+_CONTAINERS = re.compile(rf"(?:[ \t>]|{_ITEM})*")
+_LINE_END = re.compile(r"[ \t]*(?:[\r\n]|$)")
 
 
 @dataclass(frozen=True)
 class Span:
     name: str
     line: int
-    start: int  # Of what lies between its markers
-    end: int
-    indent: str | None  # For further lines; None unless it starts its line
+    inside: slice  # Between its markers
+    whole: slice  # With them
+    indent: str | None  # For further lines; None where the content follows the marker directly
     ends_line: bool
+    is_block: bool  # A picture, table or caption on lines of its own
     newline: str
+    is_in_html: bool = False
 
     def filling(self, content: str) -> str:
         """A line that starts with a comment is raw HTML to its end, so the content goes below."""
@@ -43,56 +38,78 @@ class Span:
         return self.newline.join(["", *before, self.indent + last])
 
 
-def front_matter(text: str) -> str:
-    return found[0] if (found := _FRONT_MATTER.match(text)) else ""
+def spans_in(text: str, is_mdx: bool) -> list[Span]:
+    """The spans of a post, if each renders as a plain number would. An error's key is its line."""
+
+    def parsed(stand_ins: list[str]) -> dict[int, Nesting]:
+        edits = [(span.whole, one) for span, one in zip(spans, stand_ins, strict=True)]
+        return nestings(body(edited(text, edits)), is_mdx, has_maths=True)
+
+    spans = list(_paired(text, is_mdx))
+    # A heading stands in for a block, since it too is no part of a paragraph.
+    plain = parsed([("# " if one.is_block else "") + probe(at) for at, one in enumerate(spans)])
+    for at, span in enumerate(spans):
+        if "html_block" in plain.get(at, ()):
+            spans[at] = replace(span, indent=None, is_in_html=True)
+    marker = "{}" if is_mdx else "<!-- -->"
+    marked = parsed([marker + one.filling(probe(at)) + marker for at, one in enumerate(spans)])
+    for at, span in enumerate(spans):
+        if fault := _fault(span, plain.get(at, ("",)), marked.get(at, ("",))):
+            raise InputError(fault, span.line)
+    return spans
 
 
-def spans_in(text: str) -> Iterator[Span]:
-    """Errors have the line as their key."""
-    if "mlfigs" not in text:
-        return
-    starts = [0, *accumulate(map(len, re.findall(rf"[^\r\n]*{_NEWLINE}", text))), len(text)]
-    newline = found[0] if (found := re.search(_NEWLINE, text)) else "\n"
-    for at, end in _prose(text, starts):
-        while token := _TOKEN.search(text, at, end):
-            at, line = token.end(), bisect_right(starts, token.start())
-            if token["end"]:
-                raise InputError("this closes no span", line)
-            if token["broken"]:
-                raise InputError("a marker is `<!-- mlfigs: NAME -->` or `<!-- /mlfigs -->`", line)
-            if token["name"] is not None:
-                closer = _MARKER.search(text, at, end)
-                if not (closer and closer["end"]):
-                    raise InputError("this span is not closed; add <!-- /mlfigs -->", line)
-                before = text[starts[line - 1] : token.start()]
-                indent = (
-                    re.sub(r"[^>\t]", " ", before.lstrip("\ufeff"))
-                    if _CONTAINERS.fullmatch(before)
-                    else None
-                )
-                ends_line = bool(re.compile(r"[ \t]*(?:[\r\n]|$)").match(text, closer.end()))
-                yield Span(
-                    token["name"].strip(), line, at, closer.start(), indent, ends_line, newline
-                )
-                at = closer.end()
-
-
-def filled(text: str, fillings: dict[Span, str]) -> str:
+def edited(text: str, edits: list[tuple[slice, str]]) -> str:
     pieces, at = [], 0
-    for span, filling in fillings.items():
-        pieces += [text[at : span.start], filling]
-        at = span.end
+    for part, new in edits:
+        pieces += [text[at : part.start], new]
+        at = part.stop
     return "".join([*pieces, text[at:]])
 
 
-def _prose(text: str, starts: list[int]) -> Iterator[tuple[int, int]]:
-    """The stretches that are neither front matter nor a code block."""
-    from markdown_it import MarkdownIt
+def _paired(text: str, is_mdx: bool) -> Iterator[Span]:
+    newline = found[0] if (found := re.search(r"\r\n?|\n", text)) else "\n"
+    markers = markers_in(text, is_mdx)
+    for opener in markers:
+        line = line_at(text, start := opener.start())
+        if opener["name"] is None:
+            raise InputError("this closes no span", line)
+        closer = next(markers, None)
+        if not closer or closer["name"] is not None or closer.start() < opener.end():
+            raise InputError(f"this span is not closed; add {comment('/mlfigs', is_mdx)}", line)
+        name = opener["name"]
+        indent = _indent(text[max(text.rfind(end, 0, start) for end in "\r\n") + 1 : start])
+        ends_line = bool(_LINE_END.match(text, closer.end()))
+        is_alone = indent is not None and ends_line
+        is_block = is_alone and bool(re.search(r"/|\.(table|caption)$", name))
+        if is_mdx and not is_block:  # MDX reads on after a comment.
+            indent = None
+        inside, whole = slice(opener.end(), closer.start()), slice(start, closer.end())
+        yield Span(name, line, inside, whole, indent, ends_line, is_block, newline)
 
-    at = len(front_matter(text))
-    skipped = bisect_right(starts[:-1], at) - 1
-    for token in MarkdownIt().disable("inline").parse(text[at:].lstrip("\ufeff")):
-        if token.type in ("fence", "code_block") and token.map:
-            yield at, starts[skipped + token.map[0]]
-            at = starts[min(skipped + token.map[1], len(starts) - 1)]
-    yield at, len(text)
+
+def _indent(before: str) -> str | None:
+    """What continues the containers that start a line, or None if text comes before the marker."""
+    if not _CONTAINERS.fullmatch(before := before.lstrip("\ufeff")):
+        return None
+    # MkDocs needs four spaces under an item, and a footnote takes no more.
+    before = re.sub(r"\[\^[^\]]+\]:[ \t]+", "    ", before)
+    before = re.sub(r"[^\s>]+ +$", lambda item: item[0].ljust(4), before)
+    return re.sub(r"[^>\t]", " ", before)
+
+
+def _fault(span: Span, plain: Nesting, marked: Nesting) -> str | None:
+    """What to write instead, where the markers would change how the post renders."""
+    if "math" in plain[-1] + marked[-1]:
+        return r"a marker cannot be in maths; end the formula before it, or write a price's $ as \$"
+    if plain[-1] not in ("text", "html_block", WRAPPED):
+        return "a marker cannot be in a tag, an address or an alt text; move it into the text"
+    if span.is_block:
+        return None
+    if plain[-1] == WRAPPED and span.indent is not None:
+        return "a marker that starts a line splits its paragraph; join this line to the one above"
+    if "table_open" in plain and "table_open" not in marked:
+        return "a marker that starts a row ends the table; start the row with |"
+    if plain[:-1] != marked[:-1]:
+        return "the markers break the markup around them; put a space on each side of that markup"
+    return None

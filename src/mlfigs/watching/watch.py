@@ -15,10 +15,10 @@ from mlfigs.errors import InputError
 from mlfigs.processes import tell
 from mlfigs.publishing.disk import held_by
 from mlfigs.publishing.install import Outcome
-from mlfigs.publishing.posts import post_paths
 from mlfigs.watching.builder import Builder
 from mlfigs.watching.server import Server
 from mlfigs.workflow.plan import Plan
+from mlfigs.workflow.posts import post_paths
 from mlfigs.workflow.request import Request
 from mlfigs.workflow.store import Store
 
@@ -119,7 +119,7 @@ class _Watcher:
         self._sources = paths
 
     def _inputs(self) -> set[Path]:
-        posts = post_paths(self._plan, may_be_missing=True) if self._plan else []
+        posts = post_paths(self._request.home, self._plan.site["posts"] if self._plan else [])
         return {*self._request.files, *self._sources, *posts}
 
     def _current_stamps(self) -> dict[Path, Stamp]:

@@ -12,6 +12,7 @@ from mlfigs.errors import InputError, suggestion
 from mlfigs.workflow.digests import DRAWING, NUMERIC, versions
 from mlfigs.workflow.plan import Plan
 from mlfigs.workflow.planner import Planner
+from mlfigs.workflow.posts import post_paths
 
 _PUBLIC_OPTIONS = ("config", "only", "force")
 
@@ -35,10 +36,13 @@ class Request:
         return Path() if self.build_here else self.config_folder
 
     def plan(self, reading: Callable[[set[Path]], None] = lambda paths: None) -> Plan:
-        """`reading` is told the files that the figures need, before any fault in them is raised."""
+        """`reading` is told the files that the build needs, before any fault in them is raised."""
         loaded = load(self.files, self.overrides, self.origin)
         planner = Planner(loaded.config, self.config_folder)
-        reading(planner.paths)
+        posts = post_paths(self.config_folder, loaded.config.site.posts)
+        missing = [path for path in posts if not path.is_file()]
+        planner.faults += [(("site", "posts"), f"there is no file {path}") for path in missing]
+        reading(planner.paths | set(missing))
         if planner.faults:
             raise problems(planner.faults, loaded.places)
         for name in self.only:
