@@ -32,7 +32,7 @@ def span(name, held=""):
 
 
 def config(posts="*", rate=0.003, **style):
-    style = {"themes": ["light", "dark"], "caption": r"$\hat{y}_1$ {x} < $\mu$"} | style
+    style = {"themes": ["light", "dark"], "caption": r"import $\hat{y}_1$ {x} < $\mu$"} | style
     figure = classification(
         train={"learning_rate": rate}, pictures="loss", animation=False, style=style
     )
@@ -86,6 +86,7 @@ FILLED = {
     "indented_html": "<div>\n    SPAN\n</div>",
     "prices": "From $5 to SPAN of $6, and $x$ is SPAN.",
     "emphasis": "損失は **SPAN** です, *SPAN* and [SPAN](a).",
+    "escaped_brackets": "\\[1\\] It is SPAN.",
     "crlf_and_bom": "\ufeff!!! note\r\n\r\n    SPAN is *good*.\r\n",
 }
 
@@ -128,8 +129,10 @@ REFUSED = {
     "maths": ("So $a = SPAN$.", "1: .*end the formula before it"),
     "display_maths": ("$$\na = SPAN\n$$", "2: .*end the formula"),
     "bracket_maths": (r"So \(a = SPAN\).", "1: .*end the formula"),
+    "bracket_display_maths": ("\\[\na = SPAN\n\\]", "2: .*end the formula"),
+    "underlined_heading": ("SPAN\n===", "1: .*start the heading with #"),
     "table_row": ("a | b\n--|--\nSPAN | 1", r"3: .*start the row with \|"),
-    "wrapped_line": ("It ends at\nSPAN\nin all.", "2: .*join this line"),
+    "wrapped_line": ("It ends at\nSPAN\nin all.", "2: .*keep a word before it"),
     "attribute": ('<div title="SPAN">\n</div>', "1: .*move it into the text"),
     "alt_text": ("![At SPAN](a.png)", "1: .*move it into the text"),
 }
@@ -177,6 +180,7 @@ def test_an_mdx_post_gets_closed_tags_and_no_bare_braces(blog):
     assert "    {/* mlfigs: a.accuracy */}97.5%{/* /mlfigs */} is good.\n" in after
     assert re.search(r'<picture><source [^>]* srcSet="[^>]*" /><img [^>]* /></picture>', after)
     assert not re.search(r"(?<!\\)\{(?!/\*)", after)
+    assert "\n&#105;mport " in after
     assert r"$\mu$" in after
     assert not stale(blog)
     with pytest.raises(InputError, match=r"page.mdx:1: a marker is `\{/\* mlfigs: NAME \*/\}`"):

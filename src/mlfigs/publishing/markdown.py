@@ -74,6 +74,8 @@ def as_mdx(content: str) -> str:
 
     content = re.sub(r"(<(?:img|source) [^>]*)>", r"\1 />", content)
     content = content.replace('" srcset="', '" srcSet="')
+    # A line that starts with one of these words would be JavaScript.
+    content = re.sub(r"(?m)^(i(?=mport )|e(?=xport ))", lambda one: f"&#{ord(one[0])};", content)
     return re.sub(r"\\.|(?P<maths>\$(?:\\.|[^$\\])+\$)|[{}]", without_braces, content)
 
 

@@ -18,8 +18,8 @@ Nesting = tuple[str, ...]
 WRAPPED = "wrapped"
 
 _PROBE = re.compile(r"0mlfigs(\d{7})")
-# The parser would read on through these lines: tabs, containers and shortcodes.
-_DIRECTIVE = re.compile(r"(?m)^[ \t]*(?:===|:::|///|\{[{%]).*")
+# Tabs, containers, alerts and shortcodes. A blank line after each keeps it out of a paragraph.
+_DIRECTIVE = re.compile(r"(?m)^([ \t>]*)(?:===|:::|///|\[!\w+\]|\{[{%]).*")
 
 
 def probe(index: int) -> str:
@@ -38,10 +38,13 @@ def nestings(text: str, is_mdx: bool, has_maths: bool) -> dict[int, Nesting]:
     if is_mdx:
         parser.disable(["code", "html_block"])
     if has_maths:
+        # Its block rules would take an escaped `\[1\]` for maths, so `\[` must stand alone.
+        parser.use(texmath.texmath_plugin, "brackets").disable(["math_block", "math_block_eqno"])
+        text = re.sub(r"(?m)^([ \t>]*)\\[\[\]](?=\s*$)", r"\1$$", text)
         strict = dict.fromkeys(["allow_space", "allow_digits", "allow_blank_lines"], False)
         parser.use(dollarmath.dollarmath_plugin, double_inline=True, **strict)
-        parser.use(amsmath.amsmath_plugin).use(texmath.texmath_plugin, delimiters="brackets")
-    return dict(_probes(parser, parser.parse(_DIRECTIVE.sub(r"\g<0>\n", text)), ()))
+        parser.use(amsmath.amsmath_plugin)
+    return dict(_probes(parser, parser.parse(_DIRECTIVE.sub(r"\g<0>\n\1", text)), ()))
 
 
 def _probes(
@@ -59,7 +62,7 @@ def _probes(
             # What follows a marker on its line is Markdown again once the span is filled.
             yield from _probes(parser, parser.parseInline(text), outer)
         else:
-            text = re.sub("<[^<>]*>", "", text) if token.type == "html_block" else text
+            text = re.sub("<[!a-zA-Z][^<>]*>", "", text) if token.type == "html_block" else text
             for found in _PROBE.finditer(text):
                 is_wrapped = before and before.type.endswith("break") and not found.start()
                 kind = WRAPPED if token.type == "text" and is_wrapped else token.type

@@ -103,13 +103,15 @@ def _fault(span: Span, plain: Nesting, marked: Nesting) -> str | None:
     if "math" in plain[-1] + marked[-1]:
         return r"a marker cannot be in maths; end the formula before it, or write a price's $ as \$"
     if plain[-1] not in ("text", "html_block", WRAPPED):
-        return "a marker cannot be in a tag, an address or an alt text; move it into the text"
+        return "a marker cannot be in a tag, comment, address or alt text; move it into the text"
     if span.is_block:
         return None
     if plain[-1] == WRAPPED and span.indent is not None:
-        return "a marker that starts a line splits its paragraph; join this line to the one above"
+        return "a marker that starts a line splits its paragraph; keep a word before it"
     if "table_open" in plain and "table_open" not in marked:
         return "a marker that starts a row ends the table; start the row with |"
+    if "heading_open" in plain and "heading_open" not in marked:
+        return "a marker that starts a line ends an underlined heading; start the heading with #"
     if plain[:-1] != marked[:-1]:
         return "the markers break the markup around them; put a space on each side of that markup"
     return None
