@@ -41,7 +41,8 @@ class Request:
         planner = Planner(loaded.config, self.config_folder)
         posts = post_paths(self.config_folder, loaded.config.site.posts)
         missing = [path for path in posts if not path.is_file()]
-        planner.faults += [(("site", "posts"), f"there is no file {path}") for path in missing]
+        for post in (path.relative_to(self.config_folder) for path in missing):
+            planner.faults.append((("site", "posts"), f"there is no file {post}"))
         reading(planner.paths | set(missing))
         if planner.faults:
             raise problems(planner.faults, loaded.places)
