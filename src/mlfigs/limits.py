@@ -37,7 +37,7 @@ MEANINGS = {
     "FIGURES": "figures in a config",
     "JOBS": "jobs in a build",
     "TEXT_LENGTH": "characters in a title, label or name",
-    "DATA_BYTES": "bytes in a data file, font or recording",
+    "DATA_BYTES": "bytes in a data file, unpacked workbook, font or recording",
     "MAGNITUDE": "size of a number in the data",
     "POINTS": "points, or rows of a data file",
     "CLASSES": "classes in a classification figure",

@@ -11,6 +11,7 @@ from mlfigs.api.arrays import as_array, as_numbers, is_torch
 from mlfigs.arrays import Floats
 from mlfigs.errors import InputError, listed
 from mlfigs.inputs.features import Feature
+from mlfigs.inputs.order import natural_order
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
@@ -99,6 +100,6 @@ def _levels(column: NDArray[Any]) -> list[str]:
     """The categories of a column of text; none for numbers."""
     if column.dtype.kind not in "OUT":
         return []
-    levels = sorted({value for value in column.tolist() if isinstance(value, str)})
+    levels = sorted({one for one in column.tolist() if isinstance(one, str)}, key=natural_order)
     limits.enforce("CATEGORIES", len(levels), "X")
     return levels

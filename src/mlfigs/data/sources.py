@@ -15,7 +15,16 @@ def from_file(
     has_labels: bool,
     keeps_missing: bool = False,
 ) -> Observations:
-    table = read_table(data.path, content, wanted, data.encoding, data.columns, data.header)
+    table = read_table(
+        data.path,
+        content,
+        wanted,
+        data.encoding,
+        data.columns,
+        data.header,
+        data.sheet,
+        data.decimal,
+    )
     return observations(table, has_labels, keeps_missing, data.decimal, data.dates, data.classes)
 
 

@@ -9,6 +9,7 @@ from mlfigs.arrays import Floats
 from mlfigs.errors import shortened, suggestion
 from mlfigs.inputs.cells import tidy
 from mlfigs.inputs.numbers import cell_number, plain
+from mlfigs.inputs.order import natural_order
 from mlfigs.inputs.table import Table
 
 
@@ -20,7 +21,7 @@ def indexed(
     given = [tidy(name) for name in order or []]
     tidied = {cell: tidy(cell) for cell in dict.fromkeys(cells)}
     present = {cell: name for cell, name in tidied.items() if name in given or not is_missing(name)}
-    names = given or _in_order(set(present.values()))
+    names = given or sorted(set(present.values()), key=natural_order)
     index = {name: float(number) for number, name in enumerate(names)}
     spellings: dict[str | float, str] = {}
     for cell, name in present.items():
@@ -45,9 +46,3 @@ def _meaning(label: str) -> str | float:
     """Equal for labels that are probably one class typed in two ways."""
     number = cell_number(label, ".")
     return plain(label).casefold().rstrip(".") if number is None else number
-
-
-def _in_order(labels: set[str]) -> list[str]:
-    """Numbers by value and words by alphabet, so that row order changes no colour."""
-    meanings = {label: _meaning(label) for label in labels}
-    return sorted(labels, key=lambda name: (isinstance(meanings[name], str), meanings[name], name))

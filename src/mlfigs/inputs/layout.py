@@ -3,19 +3,20 @@
 No row of data is ever taken for a header or a title: where that is in doubt, the user is asked.
 """
 
-import csv
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, repeat
 
 from mlfigs.errors import InputError, listed, shortened
 from mlfigs.inputs.cells import is_missing, is_number, is_text, name_key
-from mlfigs.inputs.rows import SEPARATORS, SPACES, Row, rows
+from mlfigs.inputs.rows import SPACES, Row
 
 HEADER_WITHIN = 50
 Names = Sequence[str] | Mapping[int, str]  # Of all columns, or by position from 1
+# A date, or a number gone wrong such as 1.2.3 or 2 cm
+_LIKE_NUMBER = re.compile(r"\W*\d[\W\d]*[a-zA-Z]{0,4}")
 
 
 @dataclass(frozen=True)
@@ -72,12 +73,35 @@ class _Top:
         ]
         return is_title.index(False) if False in is_title else 0
 
+    def end_of_header(self, start: int) -> int:
+        """The first row from `start` on that is not part of a header, as a row of units is.
+
+        Such rows have no number, have text above numbers, and share no label with the data.
+        """
+        rows = [cells for _, cells in self.rows]
+        first = next((at for at in range(start, len(rows)) if _has_number(rows[at])), start)
+        labels = {cell for cells in rows[first:] for cell in cells if is_text(cell)}
+        numeric, end = self.numeric_columns(first), start
+        for at in range(start, first):
+            if labels.intersection(rows[at]):
+                break
+            if any(is_text(cell) for one, cell in enumerate(rows[at]) if one in numeric):
+                end = at + 1
+        return end
+
 
 def find_layout(
-    file: str, text: str, wanted: Sequence[str], names: Names | None, has_header: bool
+    file: str,
+    first_rows: Mapping[str, list[Row]],
+    wanted: Sequence[str],
+    names: Names | None,
+    has_header: bool,
 ) -> Layout:
-    """`has_header` vouches for a header that looks like data, or that `names` replace."""
-    tops = [top for separator in SEPARATORS if (top := _top(text, separator)).rows]
+    """Find the layout from a file's first rows, as each possible separator splits them.
+
+    `has_header` vouches for a header that looks like data, or that `names` replace.
+    """
+    tops = [_Top(separator, rows) for separator, rows in first_rows.items() if rows]
     if not tops:
         raise InputError(f"{file} is empty, or is not a table", "path")
     if names is not None:
@@ -112,14 +136,17 @@ def find_layout(
     is_one_short = top.width(at + 1) == (len(header) + 1, 1) and top.rows[-1][1][-1]
     if is_one_short and top.separator in (SPACES, "\t"):
         header = ["", *header]  # R writes no name over its row names.
-    return Layout(top.separator, header, number + 1)
+    end = top.end_of_header(at + 1)
+    for _, cells in top.rows[at + 1 : end]:  # These tell apart columns of the same name.
+        header = [
+            f"{name} {below}".strip() if header.count(name) > 1 else name
+            for name, below in zip(header, chain(cells, repeat("")), strict=False)
+        ]
+    return Layout(top.separator, header, top.rows[end - 1][0] + 1)
 
 
-def _top(text: str, separator: str) -> _Top:
-    found: list[Row] = []
-    with suppress(csv.Error):
-        found.extend(islice(rows(text[:1_000_000], separator), 2 * HEADER_WITHIN))
-    return _Top(separator, found)
+def _has_number(cells: list[str]) -> bool:
+    return any(is_number(cell) or _LIKE_NUMBER.fullmatch(cell.strip()) for cell in cells)
 
 
 def _named_by_user(file: str, top: _Top, names: Names, has_header: bool) -> Layout:
@@ -137,14 +164,16 @@ def _named_by_user(file: str, top: _Top, names: Names, has_header: bool) -> Layo
         )
     numeric = top.numeric_columns(at + 1)
     texts = [one for one in numeric if one < len(cells) and is_text(cells[one])]
-    if not has_header and texts and len(texts) == len(numeric):
+    end = top.end_of_header(at + has_header)
+    # One row of text may be mistyped data; several are a header.
+    if not has_header and end <= at + 1 and texts and len(texts) == len(numeric):
         raise InputError(
             f"{file}, row {number}: `{shortened(top.separator.join(cells))}` looks like a header; "
             "add `header: true` to replace its names, or leave `columns` out to use them",
             "columns",
         )
     header = [by_position.get(position, "") for position in range(1, width + 1)]
-    return Layout(top.separator, header, number + has_header)
+    return Layout(top.separator, header, top.rows[end - 1][0] + 1 if end > at else number)
 
 
 def _no_header(file: str, top: _Top, wanted: Sequence[str]) -> InputError:

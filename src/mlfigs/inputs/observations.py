@@ -80,14 +80,11 @@ def _gaps(values: Floats) -> Ints:
 
 
 def _refuse_totals(table: Table, numbers: dict[str, Floats]) -> None:
-    said = np.zeros(len(table.lines), dtype=bool)
-    for cells in [table.first_cells, *(table.cells[one] for one in table.cells.keys() - numbers)]:
-        if words := totals.words_among(cells):
-            said |= np.array([cell in words for cell in cells])
-    if (row := totals.total_row(np.array(list(numbers.values())), said)) is not None:
+    row = totals.total_row(np.array(list(numbers.values())), table.said_total.values())
+    if row is not None:
         raise InputError(
             f"{table.name}, row {table.lines[row]}: this row is the total of other rows, "
-            "not a data point; delete it",
+            "not a data point; delete it, and any like it",
             "path",
         )
 

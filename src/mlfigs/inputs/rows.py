@@ -3,6 +3,8 @@
 import csv
 import io
 from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
 
 SPACES = " "  # As a separator: any run of spaces and tabs
 SEPARATORS = (",", ";", "\t", "|", SPACES)
@@ -30,3 +32,11 @@ def rows(text: str, separator: str) -> Iterator[Row]:
             raise csv.Error("a double quote is never closed")
         if "".join(row).strip():
             yield number, row
+
+
+def first_rows(text: str, separator: str, most: int) -> list[Row]:
+    """The first rows, up to any that this separator cannot split."""
+    found: list[Row] = []
+    with suppress(csv.Error):
+        found.extend(islice(rows(text[:1_000_000], separator), most))
+    return found

@@ -33,7 +33,9 @@ Names = Annotated[
 class CsvFile(DataSection):
     kind: Literal["csv"] = "csv"
     path: Name
-    """A text table, relative to the config."""
+    """A text table, an `.arff` file or an `.xlsx` workbook, relative to the config."""
+    sheet: Name | None = None
+    """The name of a workbook's sheet. Left out, the first."""
     columns: (
         Annotated[list[Name] | dict[int, Name], Field(min_length=1), BeforeValidator(_by_position)]
         | None

@@ -8,7 +8,7 @@ from typing import Any
 
 from mlfigs import PACKAGE, WORKFLOW
 
-NUMERIC = ("numpy", "scipy", "scikit-learn", "chardet")
+NUMERIC = ("numpy", "scipy", "scikit-learn", "chardet", "liac-arff", "openpyxl")
 DRAWING = (
     "numpy",
     "matplotlib",
