@@ -77,7 +77,7 @@ class Field:
 
         rows, columns, corners = self._cells_where(disagreeing(codes) & ~is_near)
         if len(rows):
-            bands = _band(self._to_pixels @ confidence.take(corners))
+            bands = _band(self._at_pixels(confidence.take(corners)))
             own = self._tints.take(winner.take(corners[0]) * np.uint8(_BANDS) + bands)
             cells[rows, :, columns] = own.T.reshape(-1, cell, cell)
         rows, columns, corners = self._cells_where(is_near)
@@ -92,12 +92,17 @@ class Field:
         rows, columns = np.divmod(np.flatnonzero(is_chosen), self._columns)
         return rows, columns, rows * (self._columns + 1) + columns + self._corner_offsets
 
+    def _at_pixels(self, corners: Floats) -> NDArray[np.float32]:
+        """Interpolate from cells' corners, (…, 4, cells), to (…, pixels in a cell, cells)."""
+        # Not by BLAS, whose kernels round differently enough to change a pixel.
+        return np.einsum("pk,...kc->...pc", self._to_pixels, corners.astype(np.float32))
+
     def _shaded(self, corners: Floats, is_open: Mask) -> Bytes:
         """From scores at cells' corners, (classes, 4, cells), to (pixels in a cell, cells)."""
         if len(corners) == 2:
             gap = corners[1] - corners[0]
             steepness = self._steepness(gap)
-            distance = self._to_pixels @ (gap / steepness).astype(np.float32)
+            distance = self._at_pixels(gap / steepness)
             winner = (distance > 0).view(np.uint8)
             distance = np.abs(distance)
             confidence = distance * np.minimum(steepness, 1e30).astype(np.float32)
@@ -127,7 +132,7 @@ class Field:
         gentle = np.hypot(*slopes) / self._cell + 1e-9 * np.abs(gap[0]) + 1e-200
         is_crossed = (gap.min(axis=0) <= 0) & (gap.max(axis=0) >= 0)
         steepness = np.where(is_crossed, self._steepness(gap), gentle)
-        return self._to_pixels @ (gap / steepness).astype(np.float32)
+        return self._at_pixels(gap / steepness)
 
     def _confidence(self, corners: Floats, rivals: Ints) -> Floats:
         """Each rival's own log odds vary evenly across a boundary, where the winner's do not."""
@@ -135,7 +140,7 @@ class Field:
         odds = np.exp(logs)
         own, own_odds = (np.take_along_axis(one, rivals[:, None], axis=0) for one in (logs, odds))
         against = np.log(np.maximum(odds.sum(axis=0) - own_odds, 1e-13))
-        return (self._to_pixels @ (own - against).astype(np.float32)).max(axis=0)
+        return self._at_pixels(own - against).max(axis=0)
 
     def _steepness(self, gap: Floats) -> Floats:
         """How much a gap in scores changes over one pixel. Never 0, as it divides."""

@@ -89,8 +89,17 @@ def region_tints(theme: Theme, colours: Sequence[int], with_confidence: bool) ->
     return [theme.neutral, *(theme.region(colour, band) for colour in colours for band in bands)]
 
 
+def _rounded(z: Floats) -> Floats:
+    """Each value to 32 significant bits, so that contours are the same on every CPU.
+
+    The last bit depends on the BLAS kernel, and decides whether a contour's end is clipped.
+    """
+    fractions, exponents = np.frexp(z)
+    return np.ldexp(np.rint(fractions * 2**32), exponents - 32)
+
+
 def level_lines(x: Floats, y: Floats, z: Floats, level: float) -> list[Path]:
-    lines = contour_generator(x, y, z, line_type="SeparateCode").lines(level)
+    lines = contour_generator(x, y, _rounded(z), line_type="SeparateCode").lines(level)
     return [Path(*line) for line in zip(*lines, strict=True)]
 
 
@@ -116,7 +125,7 @@ def fill_between(
     axes: Axes, x: Floats, y: Floats, z: Floats, low: float, high: float, colour: str
 ) -> list[Artist]:
     """Paint where low < z ≤ high."""
-    shapes = contour_generator(x, y, z, fill_type="OuterCode").filled(low, high)
+    shapes = contour_generator(x, y, _rounded(z), fill_type="OuterCode").filled(low, high)
     if not (paths := [Path(*shape) for shape in zip(*shapes, strict=True)]):
         return []
     return [
