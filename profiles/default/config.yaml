@@ -7,3 +7,11 @@ ignore-incomplete: true
 nolock: true
 # The default solver starts a process for every scheduling decision.
 scheduler: greedy
+# All but `source-cache`, which Snakemake would keep under HOME, and HOME may be read-only.
+shared-fs-usage:
+  - persistence
+  - input-output
+  - software-deployment
+  - software-deployment-cache
+  - sources
+  - storage-local-copies
