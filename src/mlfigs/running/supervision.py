@@ -115,6 +115,13 @@ def _holds_more_than(pid: int, size: float) -> bool:
         own, helpers = worker.memory_info().rss, worker.children(recursive=True)
         # Forked helpers share most of their pages, and finding their own is slow.
         return own + sum(one.memory_info().rss for one in helpers) > size and (
-            own + sum(one.memory_full_info().uss for one in helpers) > size
+            own + sum(map(_unshared_bytes, helpers)) > size
         )
     return False
+
+
+def _unshared_bytes(process: psutil.Process) -> int:
+    try:
+        return process.memory_full_info().uss
+    except psutil.AccessDenied:  # As on macOS, where the shared pages must count too
+        return process.memory_info().rss
