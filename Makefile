@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: figures examples test test-torch lint check benchmark generated pins
+.PHONY: figures examples test test-torch lowest lint check benchmark generated pins
 
 figures: .venv/runtime
 	$(BIN)/mlfigs build
@@ -15,6 +15,17 @@ test: .venv/dev
 test-torch: .venv/dev
 	$(BIN)/pip install --quiet torch==2.13.0
 	$(BIN)/pytest --override-ini addopts=-rs tests/with_torch
+
+# A build and a check on the oldest libraries that pyproject.toml allows.
+LOWEST := .venv/lowest
+lowest: .venv/dev
+	rm -rf $(LOWEST)
+	$(BIN)/uv venv --quiet --python $(BIN)/python $(LOWEST)
+	$(BIN)/uv pip install --quiet --python $(LOWEST) --resolution lowest-direct --editable '.[mp4]'
+	cp -R tests/lowest $(LOWEST)/project
+	$(LOWEST)/bin/mlfigs build --config $(LOWEST)/project/config.yaml
+	$(LOWEST)/bin/mlfigs check --config $(LOWEST)/project/config.yaml
+	$(LOWEST)/bin/python -c 'import mlfigs.watching.watch'
 
 lint: .venv/dev
 	$(BIN)/ruff check .

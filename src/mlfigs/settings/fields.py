@@ -137,6 +137,8 @@ class Section(BaseModel):
     @model_validator(mode="wrap")
     @classmethod
     def _explain_errors(cls, data: Any, handler: Callable[[Any], Self]) -> Self:
+        # Before 2.14, pydantic leaves a nested section without the serializer that plans need.
+        cls.model_rebuild()
         try:
             section = handler({} if data is None else data)
             section.check()
