@@ -5,6 +5,7 @@ by pixel, where the distance to the boundary gives a smooth line.
 """
 
 import math
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -92,7 +93,7 @@ class Field:
         rows, columns = np.divmod(np.flatnonzero(is_chosen), self._columns)
         return rows, columns, rows * (self._columns + 1) + columns + self._corner_offsets
 
-    def _at_pixels(self, corners: Floats) -> NDArray[np.float32]:
+    def _at_pixels(self, corners: Floats) -> NDArray[Any]:
         """Interpolate from cells' corners, (…, 4, cells), to (…, pixels in a cell, cells)."""
         # Not by BLAS, whose kernels round differently enough to change a pixel.
         return np.einsum("pk,...kc->...pc", self._to_pixels, corners.astype(np.float32))

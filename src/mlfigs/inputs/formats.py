@@ -1,5 +1,6 @@
 """Excel workbooks and ARFF files as rows of text, like those of a CSV file."""
 
+import csv
 import io
 import re
 import warnings
@@ -13,14 +14,13 @@ from mlfigs.errors import InputError, shortened, suggestion
 from mlfigs.inputs.rows import Row
 
 _EXCEL_ROWS = 2**20
-# The library refuses dates and cuts the decimals off integers, so it is told that they are text.
-_READ_AS_TEXT = re.compile(
-    r"""^[ \t]*@attribute\s+('.*?'|".*?"|\S+)[ \t]+(date|integer)\b.*""", re.I | re.M
-)
+_ATTRIBUTE = re.compile(r"""@attribute +('.*?'|".*?"|\S+) +(date|integer|real|numeric)\b""", re.I)
 
 
-def sheet_rows(name: str, content: bytes, sheet: str | None, decimal: str | None) -> list[Row]:
-    """The rows of a workbook's sheet that are not blank, all of one width."""
+def sheet_rows(
+    name: str, content: bytes, sheet: str | None, decimal: str | None
+) -> tuple[str, list[Row]]:
+    """The title of a workbook's sheet, and its rows that are not blank, all of one width."""
     import openpyxl
 
     found: list[Row] = []
@@ -47,26 +47,34 @@ def sheet_rows(name: str, content: bytes, sheet: str | None, decimal: str | None
         ) from None
     width = max((len(cells) for _, cells in found), default=0)
     limits.enforce("INPUT_VALUES", len(found) * width, "path")
-    return [(number, cells + [""] * (width - len(cells))) for number, cells in found]
+    return chosen.title, [(number, cells + [""] * (width - len(cells))) for number, cells in found]
 
 
 def arff_rows(name: str, text: str, decimal: str | None) -> list[Row]:
     """An ARFF file's attribute names, and then its data, numbered by line."""
     import arff
 
-    lines = io.StringIO(_READ_AS_TEXT.sub(r"@attribute \1 string", text), newline=None).readlines()
+    lines = [line.strip().expandtabs(1) for line in io.StringIO(text, newline=None)]
     try:
-        found = arff.load(line.strip() for line in lines)
-    except (arff.ArffException, ValueError) as error:
-        raise InputError(
-            f"{name} is not valid ARFF: {shortened(str(error), 200)}", "path"
-        ) from None
+        found = arff.load(map(_with_plain_type, lines))
+    except arff.ArffException as error:  # Its own str() fails on a value that holds %.
+        fault = shortened(error.message.replace("%d", str(error.line)), 200)
+        raise InputError(f"{name} is not valid ARFF: {fault}", "path") from None
+    except (ValueError, csv.Error) as error:
+        raise InputError(f"{name} is not valid ARFF: {error}", "path") from None
     table = [[attribute for attribute, _ in found["attributes"]], *found["data"]]
-    numbers = [at for at, line in enumerate(lines, 1) if line.strip()[:1] not in ("", "%")]
+    numbers = [at for at, line in enumerate(lines, 1) if line and line[0] != "%"]
     return [
         (number, [_text(value, decimal) for value in values])
         for number, values in zip(numbers[-len(table) :], table, strict=True)
     ]
+
+
+def _with_plain_type(line: str) -> str:
+    """The library refuses dates, and cuts the decimals off a column declared as integer."""
+    if not (found := _ATTRIBUTE.match(line)):
+        return line
+    return f"@attribute {found[1]} {'string' if found[2].lower() == 'date' else 'numeric'}"
 
 
 def _sheet_named(file: str, sheets: list[Any], name: str | None) -> Any:

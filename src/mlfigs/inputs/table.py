@@ -47,7 +47,8 @@ def read_table(
         message = f"{name} is a workbook in the .xls format or with a password; save it as .xlsx"
         raise InputError(message, "path")
     if content.startswith(_ZIP):
-        cells = sheet_rows(name, content, sheet, decimal)
+        title, cells = sheet_rows(name, content, sheet, decimal)
+        name = f"{name} (sheet {title})"
         layout = find_layout(name, {",": cells[:_TOP]}, wanted, names, has_header)
         return _read(name, cells, layout, wanted)
     if sheet is not None:
