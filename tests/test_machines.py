@@ -24,7 +24,8 @@ def _shaded(field, corners, is_open, usual=Field._shaded):
     seen.update(field._distance(corners[1] - corners[0]).tobytes())
     return usual(field, corners, is_open)
 Field._shaded = _shaded
-figure = {"pictures": ["filmstrip"], "train": {"learning_rate": 0.003, "iterations": 20}}
+train = {"learning_rate": 0.003, "iterations": 20}
+figure = {"pictures": ["filmstrip", "boundary"], "train": train}
 files = support.Project(".", {"classification": {"a": figure}}).build().files()
 print(seen.hexdigest(), hashlib.sha256(files["a/filmstrip.png"]).hexdigest())
 """
