@@ -102,7 +102,7 @@ def test_stills_and_frames_are_what_predict_says(project, sheets, data, model, p
     for frame, value in zip((-2, -1), values, strict=True):
         direct = clone(model).set_params(**{param: value}).fit(*training)
         assert agreement(sheets[1], film[frame], direct) >= 0.9995
-        row = project.metrics()["sweep"][frame]
+        row = project.metrics()["sweep"][project.metrics()["frames"][frame]]
         assert (row["value"], row["test_accuracy"]) == (value, pytest.approx(direct.score(*test)))
     still = frames(project.figures / "a/decision.png")[0]
     assert agreement(sheets[0], still, direct) >= 0.9995

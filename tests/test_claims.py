@@ -56,7 +56,7 @@ def test_a_classifiers_accuracy_is_known_at_every_size(project, model):
     spec = {"class": type(model).__name__, "n_estimators": 7}
     if getattr(model, "estimator", None).__class__ is SVC:
         spec |= {"estimator": "SVC", "max_features": 1, "max_samples": 0.3}
-    config = classification(data=MOONS, model=spec, pictures=["sweep"], animation=QUICK)
+    config = classification(data=MOONS, model=spec, pictures=["sweep", "boundary"], animation=QUICK)
     found = project.configure(config).build().metrics()["sweep"]
     table = np.genfromtxt(project.figures / "a/points.csv", delimiter=",", dtype=str)[1:]
     train, test = (table[table[:, -1] == part, :-1].astype(float) for part in ("train", "test"))
@@ -197,12 +197,15 @@ RULES = {
     "given": {"learning_rate": 0.002},
     "adam": {"optimizer": "adam"},
     "auto": {},
+    "penalised": {"l2": 5},
     "scaled": {"learning_rate": 0.002, "standardize": True},
 }
 
 
 @pytest.mark.parametrize("model", [{}, {"hidden": [3]}], ids=["linear", "network"])
-@pytest.mark.parametrize("names", [list(RULES), ["auto", "adam"]])
+@pytest.mark.parametrize(
+    "names", [["given", "adam", "auto", "scaled"], ["auto", "adam"], ["auto", "penalised"]]
+)
 @pytest.mark.parametrize(
     ("section", "key"), [("classification", "initial_loss"), ("regression", "initial_mse")]
 )
@@ -211,10 +214,11 @@ def test_compared_runs_of_one_data_model_and_seed_share_their_start(
 ):
     runs = {name: {"model": model, "train": RULES[name] | {"iterations": 2}} for name in names}
     config = compared(section, runs, pictures=["loss"])
-    config[section]["adam"]["pictures"] = ["dataset"]
+    config[section]["auto"]["pictures"] = ["dataset"]
     found = project.configure(config).build().metrics("c")["runs"]
-    assert [run[key] for run in found.values()] == pytest.approx([found["adam"][key]] * len(names))
-    assert project.metrics("adam")[key] == found["adam"][key]
+    starts = [run.get("initial_cross_entropy", run[key]) for run in found.values()]
+    assert starts == pytest.approx([found["auto"][key]] * len(names))
+    assert project.metrics("auto")[key] == found["auto"][key]
 
 
 def test_a_run_with_a_given_rate_keeps_its_start_in_a_comparison(project, other):

@@ -98,6 +98,7 @@ def test_parsing_and_a_dry_run_change_nothing(tmp_path, other, flag):
 
 def test_each_rule_names_every_input_that_its_jobs_take(project):
     snakefile = Path(SNAKEFILE).read_text()
+    project.write("README.md", "").write("README.ja.md", "")
     for path in (REPOSITORY / "config.yaml", REPOSITORY / "examples/series/config.yaml"):
         for job in project.configure(path.read_bytes()).plan().jobs.values():
             rule = re.search(rf"(rule|as) {job.step}\b.*?:\n(.*?)output:", snakefile, re.S)[2]

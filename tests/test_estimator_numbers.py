@@ -28,7 +28,7 @@ def published(project):
     split = table.pop("split") if "split" in table else pd.Series("train", table.index)
     parts = (table[split == part] for part in ("train", "test"))
     return [
-        (np.ascontiguousarray(part.iloc[:, :-1], float), np.array(part.iloc[:, -1].tolist()))
+        (np.ascontiguousarray(part.iloc[:, :-1], float), part.iloc[:, -1].to_numpy())
         for part in parts
     ]
 
@@ -65,7 +65,9 @@ def test_the_coefficients_of_a_quadratic_on_timestamps_are_in_the_datas_units(pr
     t = (x - x.mean()) ** 2 / 1000 + (x - x.mean())
     found = fitted(project, x, t, pipeline("PolynomialFeatures", "LinearRegression"))
     direct = make_pipeline(PolynomialFeatures(), LinearRegression()).fit(x[:, None], t)
-    assert list(found["coefficients"].values()) == pytest.approx(direct[-1].coef_, rel=1e-8, abs=1e-30)
+    assert list(found["coefficients"].values()) == pytest.approx(
+        direct[-1].coef_, rel=1e-8, abs=1e-30
+    )
 
 
 def test_a_linear_svm_sees_latitude_and_longitude_as_they_are(project):
@@ -233,8 +235,11 @@ def test_every_estimator_gives_scikit_learns_numbers(project, name, fault):
 
     def scikit_learns():
         model = kinds[name](**given, **small)
-        seeds = [key for key in model.get_params() if key.endswith("random_state")]
-        model.set_params(**dict.fromkeys(seeds, 3)).fit(*training)
+        unset = [key for key, value in model.get_params().items() if value is None]
+        model.set_params(**{key: 3 for key in unset if key.endswith("random_state")})
+        if "outlier_label" in unset:  # A point without an answer counts as wrong.
+            model.set_params(outlier_label="none" if fault == "imbalanced" else -9)
+        model.fit(*training)
         score = metrics.accuracy_score if is_classifier else metrics.mean_squared_error
         return [score(y, model.predict(x)) for x, y in (training, test)]
 

@@ -29,7 +29,8 @@ def test_curves_on_one_axis_are_one_quantity_and_a_penalty_is_named(project, she
     metrics = project.configure(classification(**figure)).build().metrics()
     (axes,) = sheets[1].boxes
     cross_entropy = metrics["loss"] - np.sum(np.square(metrics["W"])) / 2
-    assert sorted(line.get_ydata()[-1] for line in axes.lines) == pytest.approx(
+    curves = [line for line in axes.lines if line.get_linestyle() != "None"]
+    assert sorted(line.get_ydata()[-1] for line in curves) == pytest.approx(
         sorted([cross_entropy / 60, metrics["test_loss"] / 20])
     )
     assert metrics["cross_entropy"] == pytest.approx(cross_entropy)
@@ -99,7 +100,7 @@ def test_every_model_can_be_read_beside_a_wild_one(project, sheets):
     assert "The bars are on different scales." in texts(bars)
 
     assert "LinearRegression: error against degree" in texts(sheets[2])
-    assert rows[4][0] == "Degree (LinearRegression)"
+    assert rows[4][0] == "Degree (PolynomialFeatures → LinearRegression)"
     assert "polynomialfeatures" not in project.files()["a/snippet.md"].decode()
 
 

@@ -7,7 +7,7 @@ import shutil
 
 import pytest
 from markdown_it import MarkdownIt
-from support import GARDEN, REPOSITORY, SMALL, garden
+from support import GARDEN, REPOSITORY, SMALL, garden, texts
 
 from mlfigs.errors import InputError
 
@@ -109,10 +109,11 @@ def test_a_figure_renamed_in_case_keeps_its_files_where_case_is_ignored(project)
     assert (project.figures / "A/points.csv").is_file()
 
 
-def test_runs_on_different_features_are_not_drawn_on_one_set_of_axes(project):
+def test_runs_on_different_features_are_not_drawn_on_one_set_of_axes(project, sheets):
     settings = config(a={}, b={"data": GARDEN}) | {"comparisons": {"c": {"of": ["a", "b"]}}}
-    with pytest.raises(InputError, match=r"comparisons\.c\.of: these runs plot different features"):
-        project.write("data.csv", garden()).configure(settings).build()
+    project.write("data.csv", garden()).configure(settings).build()
+    compared = [set(texts(sheet)) for sheet in sheets if {"a", "b"} <= set(texts(sheet))]
+    assert {"x₁", "x₂", "length", "width"} <= compared[0]
 
 
 def test_the_snippet_quotes_losses_in_the_unit_of_the_pictures(project):

@@ -20,7 +20,6 @@ from support import REPOSITORY, SMALL, classification, csv_of, frames, regressio
 import mlfigs
 from mlfigs import InputError
 from mlfigs.inputs.features import Feature
-from mlfigs.kinds.regression import estimators
 from mlfigs.kinds.regression.descent import CurveNetwork, descend
 from mlfigs.kinds.regression.measurements import Measurements
 from mlfigs.kinds.regression.settings import CurveModel
@@ -84,7 +83,8 @@ def test_errors_and_frames_are_those_of_direct_fits(project, sheets, spec, model
         )
     )
     film, parts = frames(project.build().figures / "a/fit.gif"), split(project)
-    for frame, row, value in zip(film, project.metrics()["sweep"], values, strict=True):
+    rows = [project.metrics()["sweep"][step] for step in project.metrics()["frames"]]
+    for frame, row, value in zip(film, rows, values, strict=True):
         direct = clone(model).set_params(**{param: value}).fit(*parts[0])
         errors = [mean_squared_error(y, direct.predict(x)) for x, y in parts]
         assert [row["value"], row["mse"], row["test_mse"]] == pytest.approx([value, *errors])
@@ -190,11 +190,9 @@ def test_cross_validation_is_scikit_learns_and_a_new_value_fits_only_itself(
     }
     sweep = {"param": "alpha", "values": [0.01, 1], "folds": 4}
     project.configure(regression(**figure, sweep=sweep)).build()
-    fitted, fit = [], estimators.fitted_regressor
+    fitted, fit = [], Lasso.fit
     monkeypatch.setattr(
-        estimators,
-        "fitted_regressor",
-        lambda spec, *rest: fitted.append(spec["alpha"]) or fit(spec, *rest),
+        Lasso, "fit", lambda own, *data: fitted.append(own.alpha) or fit(own, *data)
     )
     project.configure(regression(**figure, sweep=sweep | {"values": [0.01, 0.1, 1]})).build()
     assert fitted == [0.1] * 5

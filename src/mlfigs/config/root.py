@@ -60,7 +60,7 @@ class Site(Section):
     posts: Annotated[
         list[Name], BeforeValidator(lambda one: [one] if isinstance(one, str) else one)
     ] = []
-    """Markdown or Quarto files, as `articles/*.md`, whose [spans](posts.md) are kept current."""
+    """Markdown files of any kind, as `articles/*.md`, whose [spans](posts.md) are kept current."""
     images: Name | None = None
     """A folder that gets a copy of each picture, as `NAME/FILE`, and nothing else."""
     html: Flag = True

@@ -113,7 +113,10 @@ def _path(
     if is_whitened:
         basis = Basis.whitening(inputs * influence, model.bias, train.l2)
         if given_start is None:
-            first[:] = basis.layer(_calmed(first, basis, inputs, network.is_linear))
+            plain = Basis.whitening(
+                inputs * influence, model.bias, 0.0
+            )  # No penalty moves a start.
+            first[:] = plain.layer(_calmed(first, plain, inputs, network.is_linear))
         if network.is_linear and batches is None:
             return units, optimisers.curved(objective, start, basis, influence, momentum)
         return units, optimisers.whitened(

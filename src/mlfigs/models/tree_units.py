@@ -9,7 +9,7 @@ from mlfigs.settings.estimators import Spec
 
 _TREES = ("DecisionTree", "ExtraTree", "RandomForest", "GradientBoosting")
 _SMALLEST_GAP = 1e-7  # That scikit-learn's trees will split
-_FEWEST_TOLD_APART = 0.99  # Of a feature's distinct values
+_FEWEST_TOLD_APART = 0.9  # Of a feature's distinct values
 # Past this ratio of offset to range, a tree's sums of squares are mostly rounding.
 _LARGEST_TARGET_OFFSET = 1e5
 

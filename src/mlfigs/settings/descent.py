@@ -2,7 +2,7 @@
 
 import math
 from itertools import pairwise
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
 
@@ -97,27 +97,17 @@ def common_start(own: Training, compared: list[Training]) -> Training | None:
 
     A start is drawn in the units that descent works in, so settings alone would move it.
     """
-    starts = list(map(_start_settings, [own, *compared]))
-    if all(one == starts[0] for one in starts):
-        return None
     # The data's own units come first, so that a run with a given rate never moves.
-    common = next((one for one in _STARTS if one in starts), _STARTS[-1])
-    return None if common == starts[0] else common
+    common = min(map(_start_units, [own, *compared]))
+    given: dict[str, Any] = {"learning_rate": 1.0, "standardize": common == 1} if common < 2 else {}
+    return None if common == _start_units(own) else Training(iterations=0, **given)
 
 
-def _start_settings(train: Training) -> Training:
-    """The plainest settings that start where these do."""
-    if train.learning_rate == "auto" and train.optimizer == "sgd" and not train.l1:
-        return Training(iterations=0, l2=train.l2, standardize=train.standardize)
-    return _STARTS[train.standardize or train.learning_rate == "auto"]
-
-
-# In the data's units, standardised, and whitened
-_STARTS = [
-    Training.model_construct(iterations=0, learning_rate=1.0),
-    Training.model_construct(iterations=0, learning_rate=1.0, standardize=True),
-    Training.model_construct(iterations=0),
-]
+def _start_units(train: Training) -> int:
+    """0 where the start is drawn in the data's units, 1 in standardised ones, 2 in whitened."""
+    is_auto = train.learning_rate == "auto"
+    is_whitened = is_auto and train.optimizer == "sgd" and not train.l1
+    return 2 if is_whitened else int(is_auto or train.standardize)
 
 
 def check_feasible(

@@ -184,7 +184,9 @@ def _path(
     padded = np.hstack([objective.inputs, np.diag(np.sqrt(pull))]) * np.sqrt(1 + len(pull) / count)
     basis = Basis.whitening(padded, model.bias, 0.0)
     if is_random:
-        start = basis.layer(start[None, : len(basis.rows)]).ravel()
+        # No penalty moves a start.
+        plain = Basis.whitening(objective.inputs, model.bias, 0.0) if pull.any() else basis
+        start = plain.layer(start[None, : len(plain.rows)]).ravel()
     return optimisers.whitened(
         objective, start, basis, np.ones(count), share / size, momentum, batches
     )

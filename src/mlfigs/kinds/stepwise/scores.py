@@ -125,7 +125,9 @@ def ring_best(
 ) -> None:
     """Mark where a curve is best. `values` are its own, which the trace may have cut off."""
     best = Best.of(steps.param, steps.values, values.tolist(), extreme)
-    label = best.label(page.look, text(values[best.steps[0]]))
+    # Over iterations the training curve goes lower still, so the label says which is meant.
+    heading = page.look.say("lowest_held_out") if steps.param == "iteration" else None
+    label = best.label(page.look, text(values[best.steps[0]]), heading)
     places = trace.points[best.ringed]
     add_rings(page, panel, places[places[:, 1] >= panel.y.low], label)
 
