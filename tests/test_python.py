@@ -4,7 +4,6 @@ import random
 import subprocess
 import sys
 import tracemalloc
-from contextlib import nullcontext
 from copy import deepcopy
 from dataclasses import replace
 from types import SimpleNamespace
@@ -217,7 +216,7 @@ def test_keywords_become_curves_and_may_have_gaps(sheets, tmp_path):
         recorder.add(line, loss=np.inf if step == 3 else np.float32(2 / (1 + step)), lr=0.1, **rare)
     recorder.save(tmp_path / "a.gif")
     recorder.pictures["loss"].save(tmp_path / "a.png")
-    assert {"Loss", "Val loss", "Rate"} <= set(texts(sheets[0]))
+    assert {"Loss", "Validation loss at", "Rate"} <= set(texts(sheets[0]))
     shown = [[counter.texts[at] for at in (0, 3, 14, 20)] for counter in sheets[0].slots]
     assert ["2.0000", "–", "0.1333", "0.0952"] in shown
     assert ["–", "–", "2.50", "1.50"] in shown
@@ -229,16 +228,15 @@ def test_steps_skips_frames_and_a_loop_may_run_past_it():
     calls, recorder = [], mlfigs.Recorder(X, Y, steps=2000)
     for step in range(2003):
         recorder.add(lambda points: calls.append(step) or line(points))  # noqa: B023
-    assert len(calls) == 153
+    assert len(set(calls)) == 153
     assert calls[-4:] == [1999, 2000, 2001, 2002]
 
 
 def test_memory_is_flat_over_100000_steps(monkeypatch, sheets, tmp_path):
     """With no `steps`, so that each add is taken. Copies of one frame make that quick."""
     recorder = mlfigs.Recorder(X, Y, width=300)
-    take = recorder._task.take(line)
-    monkeypatch.setattr(recorder._task, "take", lambda model: copied(take))
-    monkeypatch.setattr("mlfigs.api.recorder.undisturbed", nullcontext)
+    take = recorder._take(line)
+    monkeypatch.setattr(recorder, "_take", lambda model: copied(take))
     tracemalloc.start()
     for step in range(100_000):
         recorder.add(line, loss=1 / (1 + step))
@@ -250,7 +248,10 @@ def test_memory_is_flat_over_100000_steps(monkeypatch, sheets, tmp_path):
 
 
 def copied(take):
-    return {reading: replace(frame, scores=frame.scores.copy()) for reading, frame in take.items()}
+    return {
+        reading: one._replace(frame=replace(one.frame, scores=one.frame.scores.copy()))
+        for reading, one in take.items()
+    }
 
 
 def test_it_leaves_streams_data_matplotlib_and_the_folder_as_they_were(tmp_path, monkeypatch):
@@ -331,9 +332,9 @@ def test_decompose_gives_the_configs_numbers_and_pictures(project, tmp_path, tas
     assert not hasattr(tree, "tree_")
 
 
-def with_nan():
+def with_infinity():
     x = X.copy()
-    x[4, 1] = np.nan
+    x[4, 1] = np.inf
     return x
 
 
@@ -345,15 +346,15 @@ def with_nan():
         (lambda: mlfigs.boundary(X, Y, Y), "must be a fitted estimator"),
         (lambda: mlfigs.boundary(LinearRegression().fit(X, Y), X, Y), "is a regressor"),
         (lambda: mlfigs.boundary(line, X.T, Y), "2 rows, but its y has 120; points are rows"),
-        (lambda: mlfigs.boundary(line, with_nan(), Y), "x₂ holds nan in row 4"),
+        (lambda: mlfigs.boundary(line, with_infinity(), Y), "x₂ holds inf in row 4"),
         (lambda: mlfigs.boundary(line, X, X[:, 0]), "no class label"),
         (lambda: mlfigs.boundary(line, X, 0 * Y), "only the class 0"),
         (
             lambda: mlfigs.boundary(line, X[:, [0, 1, 1]], Y),
-            "one in each row, and failed .* matmul",
+            "the model raised ValueError on your points: matmul",
         ),
         (lambda: mlfigs.boundary(lambda points: points.T, X, Y), "transpose it"),
-        (lambda: mlfigs.boundary(lambda points: np.log(line(points)), X, Y), "returns NaN"),
+        (lambda: mlfigs.boundary(lambda points: np.nan * line(points), X, Y), "returns NaN"),
         (lambda: mlfigs.boundary(lambda points: (line(points), 1), X, Y), "returns a tuple"),
         (
             lambda: mlfigs.boundary(lambda points: points[:, [0, 1, 1]], X, Y),
@@ -381,7 +382,10 @@ def with_nan():
         ),
         (lambda: mlfigs.Recorder(X, Y).save("a.gif"), "nothing is recorded"),
         (lambda: mlfigs.Recorder(X, Y).add(line, loss=Y), "loss= must be one number"),
-        (lambda: mlfigs.Recorder(X, Y).add(line, a=1, b=1, c=1, d=1, e=1), "5 is over the limit"),
+        (
+            lambda: mlfigs.Recorder(X, Y).add(line, **dict.fromkeys("abcdefghi", 1)),
+            "9 is over the limit",
+        ),
         (lambda: mlfigs.Recorder(X, Y, panels=["hidden"]), "panels: cannot be hidden"),
         (lambda: mlfigs.decompose([SVC()], X, Y), "models: give up to 6 by name"),
         (

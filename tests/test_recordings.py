@@ -99,7 +99,7 @@ def foreign():
         (lambda: b"x,y\n1,2\n", "damaged"),
         (lambda: (STORED / "smooth.npz").read_bytes()[:-300], "damaged"),
         (foreign, "no recording"),
-        (lambda: changed("smooth", {"format": 2, "frames": None}), "format 2, from a newer mlfigs"),
+        (lambda: changed("smooth", {"format": 3, "frames": None}), "format 3, from a newer mlfigs"),
         (lambda: changed("smooth", points=np.array([print], object)), "damaged .Object arrays"),
         (lambda: changed("smooth", scores1=None), "damaged"),
         (lambda: changed("smooth", labels=np.arange(40)), "damaged .labels"),
@@ -148,3 +148,15 @@ def test_what_a_recording_cannot_give_is_refused(project, figure, message):
     project.write("run.npz", (STORED / "smooth.npz").read_bytes())
     with pytest.raises(InputError, match=message):
         project.configure(classification(**RECORDED, **figure)).build()
+
+
+def test_stored_recordings_of_format_2_open_whole(project):
+    for name in ("dates", "gaps"):
+        project.write(f"{name}.npz", (STORED.with_name("recording-2") / f"{name}.npz").read_bytes())
+    config = classification(model={"path": "dates.npz"}, pictures="boundary")
+    project.configure(config | {"regression": {"b": {"model": {"path": "gaps.npz"}}}}).build()
+    dates, gaps = project.metrics(), project.metrics("b")
+    assert (dates["unit"], dates["frames"], dates["rows_left_out"]) == ("epoch", [1, 2, 5], 1)
+    assert (dates["accuracy"], dates["curves"]) == (1, {"loss": 0.2, "val_loss": 2})
+    assert "2024-03-12,c,1" in project.files()["a/points.csv"].decode()
+    assert (gaps["unit"], gaps["frames"], gaps["mse"]) == ("round", [10, 20], 0)

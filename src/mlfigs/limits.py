@@ -27,7 +27,7 @@ PREDICTIONS = 200_000_000
 SWEEP_VALUES = 100
 ENSEMBLE_SIZE = 10_000
 FITS = 5_000_000
-CURVES = 4
+CURVES = 8
 RECORDING_BYTES = 1_000_000_000
 
 # What each limit counts, for messages and for the manual.

@@ -62,13 +62,6 @@ class Look:
     def name(self, key: str) -> str:
         return self.names.get(key, key)
 
-    def curve(self, key: str) -> str:
-        """A keyword that someone logged a curve under, in words."""
-        if key in self.names or key in ("loss", "test_loss", "error"):
-            return self.names.get(key) or self.say(key)
-        words = literal(key.replace("_", " "))
-        return words[0].upper() + words[1:] if len(key) > 3 else words
-
     def class_name(self, position: int, label: str) -> str:
         is_number = label.removeprefix("-").isdecimal()
         default = self.say("class", name=label.replace("-", "−")) if is_number else literal(label)

@@ -8,6 +8,20 @@ from collections.abc import Mapping
 _MATHS = re.compile(r"(?<!\\)(\$(?!\s)(?:[^$\\\n]|\\.)+?(?<!\s)\$)(?!\d)")
 
 
+_SPLITS = {
+    **dict.fromkeys(["train", "training"], "training"),
+    **dict.fromkeys(["val", "valid", "validation", "dev"], "validation"),
+    "test": "test",
+}
+_SPLIT = re.compile(f"^({'|'.join(_SPLITS)})_|_({'|'.join(_SPLITS)})$")
+
+
+def split_of(key: str) -> tuple[str, str]:
+    """Of a curve's keyword such as `val_loss`: its part of the data, if any, and its quantity."""
+    found = _SPLIT.search(key)
+    return _SPLITS[found[1] or found[2]] if found else "", _SPLIT.sub("", key)
+
+
 def split_maths(text: str) -> list[tuple[str, bool]]:
     r"""The pieces of a text, each with whether it is $maths$. Elsewhere `\$` is a dollar."""
     pieces = enumerate(_MATHS.split(text))
@@ -50,6 +64,11 @@ def sweep_value(value: object) -> str:
     if isinstance(value, list):
         return "–".join(map(sweep_value, value))
     return f"{value:.15g}" if isinstance(value, float) else str(value)
+
+
+def count_text(count: float) -> str:
+    """The caller's own count of a step, which may be a fraction of an epoch."""
+    return f"{count:,.4f}".rstrip("0").rstrip(".")
 
 
 def file_size(size: int) -> str:

@@ -5,7 +5,7 @@ import pytest
 import torch
 from pixels import agreement
 from sklearn.datasets import make_moons
-from support import frames
+from support import frames, texts
 from torch import nn
 
 import mlfigs
@@ -55,3 +55,36 @@ def test_a_network_with_dropout_ends_with_the_same_bits(sheets, tmp_path, as_giv
 
     last = frames(recorder.save(tmp_path / "a.gif"))[-1]
     assert agreement(sheets[0], last, Direct()) > 0.9995
+
+
+class Counting(nn.Module):
+    """As Keras's Dropout, which keeps its seed as an integer parameter."""
+
+    def __init__(self):
+        super().__init__()
+        self.seed = nn.Parameter(torch.tensor([1, 2]), requires_grad=False)
+        self.net = trained(lambda net, loss: None)
+
+    def forward(self, signal):
+        return self.net(nn.functional.dropout(signal.float(), 0.5, self.training))
+
+
+@pytest.mark.parametrize(
+    "as_given",
+    [lambda net: net, lambda net: net.forward, lambda net: torch.compile(net, backend="eager")],
+    ids=["module", "forward", "compiled"],
+)
+@pytest.mark.parametrize("x", [X, X.double().numpy()], ids=["tensor", "array"])
+def test_a_module_is_shown_with_its_own_accuracy_in_eval_mode(sheets, as_given, x):
+    net = Counting()
+    mlfigs.boundary(as_given(net), x, Y, width=300)._repr_png_()
+    assert net.training
+    assert f"{(net.eval()(X).argmax(1) == Y).double().mean():.1%}" in texts(sheets[0])
+
+
+def test_a_module_of_embeddings_gets_integers(sheets):
+    torch.manual_seed(0)
+    net = nn.Sequential(nn.Embedding(5, 3), nn.Flatten(), nn.Linear(6, 2))
+    x = torch.randint(5, (100, 2))
+    mlfigs.boundary(net, x, Y, width=300)._repr_png_()
+    assert f"{(net(x).argmax(1) == Y).double().mean():.1%}" in texts(sheets[0])

@@ -28,7 +28,15 @@ def as_array(values: Any, name: str) -> NDArray[Any]:
         raise InputError(f"{name} is not an array: {shortened(str(error), 200)}") from None
 
 
-def as_numbers(column: NDArray[Any], name: str, allows_gaps: bool) -> Floats:
+def is_gap(value: Any) -> bool:
+    """Whether a cell is missing: None, NaN, or pandas' NA or NaT."""
+    return value is None or type(value).__name__ == "NAType" or bool(value != value)
+
+
+def as_numbers(column: NDArray[Any], name: str) -> Floats:
+    """A column as floats, with NaN for a missing cell."""
+    if column.dtype == object:
+        column = np.where([is_gap(value) for value in column], np.nan, column)
     try:
         if column.dtype.kind in "mMc":
             raise TypeError
@@ -37,8 +45,7 @@ def as_numbers(column: NDArray[Any], name: str, allows_gaps: bool) -> Floats:
         raise InputError(
             f"{name} must hold numbers, not values such as {shortened(str(column[0]))}"
         ) from None
-    is_bad = ~(np.abs(numbers) <= limits.MAGNITUDE) & ~(allows_gaps & np.isnan(numbers))
-    if is_bad.any():
+    if (is_bad := np.abs(numbers) > limits.MAGNITUDE).any():
         row = int(is_bad.argmax())
         raise InputError(f"{name} holds {numbers[row]:g} in row {row}; drop or fill such rows")
     return numbers

@@ -3,6 +3,7 @@
 import warnings
 from base64 import b64encode
 from collections.abc import Iterable
+from dataclasses import replace
 from html import escape
 from importlib.util import find_spec
 from os import PathLike
@@ -15,8 +16,10 @@ from matplotlib.axes import Axes
 from mlfigs.api.options import Options, as_keywords
 from mlfigs.errors import InputError, listed
 from mlfigs.film.render import render
+from mlfigs.kinds.narration import left_out
 from mlfigs.look import FILMS, STILLS
 from mlfigs.scene.borrowed import draw_on
+from mlfigs.scene.page import Page
 from mlfigs.scene.picture import Picture
 from mlfigs.scene.text import typesetter
 from mlfigs.settings.style import NO_FFMPEG
@@ -25,8 +28,19 @@ from mlfigs.settings.style import NO_FFMPEG
 class Drawing:
     """A still or an animation. It shows itself in a notebook."""
 
-    def __init__(self, picture: Picture, options: Options, moves: bool = False) -> None:
-        self._picture, self._options, self._moves = picture, options, moves
+    def __init__(
+        self, picture: Picture, options: Options, moves: bool = False, rows_left_out: int = 0
+    ) -> None:
+        def compose(page: Page) -> None:
+            picture.compose(page)
+            # A config's figure says this in its caption.
+            page.note(*left_out(page.look, {"rows_left_out": rows_left_out}))
+
+        self._picture, self._options, self._moves = (
+            replace(picture, compose=compose),
+            options,
+            moves,
+        )
 
     def save(self, path: str | PathLike[str], **keywords: Any) -> Path:
         """Write .png, .svg or .pdf, or for an animation .gif, .webp or .mp4.

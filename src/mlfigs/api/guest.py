@@ -5,46 +5,56 @@ import sys
 import warnings
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from inspect import ismethod, signature
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mlfigs.api.arrays import as_array, is_torch
-from mlfigs.api.columns import Columns
+from mlfigs.api.given import Given
 from mlfigs.arrays import Floats
 from mlfigs.errors import InputError
-from mlfigs.models.classifier import BATCH
-from mlfigs.models.guards import global_stream, reason_of
+from mlfigs.models.asking import Answers, Asker
+from mlfigs.models.guards import optional, reason_of
 from mlfigs.settings.estimators import NAMED_LISTS, Spec, model_name
 
 
 @contextmanager
-def undisturbed() -> Iterator[None]:
-    """Places far from the data make models warn of overflows that the caller never meets."""
+def undisturbed(model: Any = None) -> Iterator[None]:
+    """Put back random streams and modes afterwards, and hold back warnings meanwhile."""
     with ExitStack() as stack:
         stack.enter_context(warnings.catch_warnings(action="ignore"))
         stack.enter_context(np.errstate(all="ignore"))
-        stack.enter_context(global_stream(np.random.get_state()))
+        stack.callback(np.random.set_state, np.random.get_state())
         stack.callback(random.setstate, random.getstate())
-        if "torch" in sys.modules:
-            stack.enter_context(_evaluating(sys.modules["torch"]))
+        if torch := sys.modules.get("torch"):
+            stack.enter_context(_evaluating(torch, getattr(model, "__self__", model)))
+            if "torch._dynamo" in sys.modules and hasattr(torch.compiler, "set_stance"):
+                # Compiled code would be compiled again for each of our batches.
+                stack.enter_context(torch.compiler.set_stance("force_eager"))
         yield
 
 
 @contextmanager
-def _evaluating(torch: Any) -> Iterator[None]:
-    """A hook finds each module as it is called, so also those inside a plain function."""
+def _evaluating(torch: Any, model: Any) -> Iterator[None]:
+    """Eval mode for the model, and by a hook for each module that a plain function calls."""
     modes: dict[Any, bool] = {}
 
     def to_eval_mode(module: Any, inputs: object) -> None:
-        for part in module.modules() if module not in modes else ():
-            modes.setdefault(part, part.training)
-            part.training = False
+        if module not in modes:
+            # All are read first, since a compiled module shares its mode with the one inside.
+            modes.update({part: part.training for part in module.modules() if part not in modes})
+            for part in module.modules():
+                part.training = False
 
     hook = torch.nn.modules.module.register_module_forward_pre_hook(to_eval_mode)
     devices = range(torch.cuda.device_count()) if torch.cuda.is_initialized() else []
     try:
+        if is_torch(model, "Module"):  # Calling its `forward` would pass by the hook.
+            to_eval_mode(model, None)
         with torch.no_grad(), torch.random.fork_rng(devices):
             yield
     finally:
@@ -53,13 +63,16 @@ def _evaluating(torch: Any) -> Iterator[None]:
             module.training = was_training
 
 
+@dataclass(frozen=True)
 class Guest:
-    """An estimator, a torch module or a function, asked about (inputs, n)."""
+    """An estimator, a torch module or a function, asked in the types of the caller's X."""
 
-    def __init__(self, model: Any, columns: Columns) -> None:
-        self.model, self.columns = model, columns
-        self._is_module = is_torch(model, "Module")
-        self.is_estimator = hasattr(model, "predict") and not self._is_module
+    model: Any
+    given: Given
+    is_exact: bool = False  # Whether it must have integers where X has them
+
+    def __post_init__(self) -> None:
+        model = self.model
         if isinstance(model, type) or not (self.is_estimator or callable(model)):
             raise InputError(
                 "the model must be a fitted estimator, a torch module or a function of X, "
@@ -67,6 +80,10 @@ class Guest:
                 + (", which is a class" if isinstance(model, type) else "")
                 + ("; pass its .forward" if hasattr(model, "forward") else "")
             )
+
+    @property
+    def is_estimator(self) -> bool:
+        return hasattr(self.model, "predict") and not is_torch(self.model, "Module")
 
     @property
     def name(self) -> str:
@@ -77,59 +94,90 @@ class Guest:
     def is_scikit_learns(self) -> bool:
         return type(self.model).__module__.startswith("sklearn.") and self.is_estimator
 
-    @property
+    @cached_property
     def role(self) -> str | None:
-        """ "classifier" or "regressor", if it says so."""
-        tags = getattr(self.model, "__sklearn_tags__", None)
-        return tags().estimator_type if tags else None
+        return role_said(self.model)
 
-    def __call__(self, inputs: Floats, method: str = "predict") -> NDArray[Any]:
-        """(n,) or (n, outputs), all finite."""
-        starts = range(0, inputs.shape[1], BATCH)
-        values = np.concatenate([self._ask(inputs.T[at : at + BATCH], method) for at in starts])
+    @cached_property
+    def asker(self) -> Asker:
+        return Asker(self.given.inputs, self.model)
+
+    def presented(self, rows: Floats) -> Any:
+        return self.given.columns.presented(rows, self.is_exact)
+
+    def __call__(self, inputs: Floats, method: str = "predict") -> Answers:
+        """Its answers for (inputs, n), each a value or a row of them."""
+        with self.failures_quoted():
+            values, is_given = self.asker(
+                lambda rows: self.call(self.presented(rows), method), inputs.T
+            )
         if values.dtype.kind == "f" and not np.isfinite(values.sum()):
-            if np.isnan(values).any():
-                raise InputError(
-                    "the model returns NaN; if training diverged, lower the learning rate"
-                )
-            return np.clip(values.astype(np.float64), -1e100, 1e100)
-        return values
+            values = np.clip(np.nan_to_num(values.astype(np.float64)), -1e100, 1e100)
+        return Answers(values, is_given)
 
-    def _ask(self, rows: Floats, method: str) -> NDArray[Any]:
+    @contextmanager
+    def failures_quoted(self) -> Iterator[None]:
         try:
-            answer = self._call(rows, method)
+            yield
+        except InputError:
+            raise
         except Exception as error:  # The caller's code, so its traceback is kept.
             if type(error).__name__ == "NotFittedError":
-                raise InputError(
-                    f"{self.name} is not fitted; give it after its fit or partial_fit"
-                ) from None
-            raise InputError(
-                f"the model must take many points at once, one in each row, and failed on the "
-                f"shape {rows.shape}: {reason_of(error)}"
-            ) from error
+                message = f"{self.name} is not fitted; give it after its fit or partial_fit"
+                raise InputError(message) from None
+            message = f"the model raised {type(error).__name__} on your points: {reason_of(error)}"
+            raise InputError(message) from error
+
+    def call(self, table: Any, method: str = "predict") -> NDArray[Any]:
+        """Its answers for a table of X's type, as (n,) or (n, outputs)."""
+        count, answer = len(table), self._answer(table, method)
         if isinstance(answer, tuple | dict) or answer is None:
             raise InputError(
                 f"the model returns a {type(answer).__name__}; "
                 "pass a function of X that returns only the predictions"
             )
         values = as_array(answer, "what the model returns")
-        values = values[0] if values.shape == (1, len(rows)) else values
-        if values.ndim not in (1, 2) or len(values) != len(rows):
-            hint = "; transpose it" if values.ndim == 2 and values.shape[1] == len(rows) else ""
+        values = values[0] if values.shape == (1, count) else values
+        values = values.reshape(1, -1) if count == 1 and values.size > 0 else values  # If squeezed
+        if values.ndim not in (1, 2) or len(values) != count:
+            hint = "; transpose it" if values.ndim == 2 and values.shape[1] == count else ""
             raise InputError(
-                f"for {len(rows):,} points the model returns the shape {values.shape}; "
+                f"for {count:,} points the model returns the shape {values.shape}; "
                 f"it needs one row for each point{hint}"
             )
         return values[:, 0] if values.shape[1:] == (1,) else values
 
-    def _call(self, rows: Floats, method: str) -> Any:
-        if self._is_module:
-            torch = sys.modules["torch"]
-            like = next(self.model.parameters(), torch.empty(0))
-            return self.model(torch.tensor(rows, dtype=like.dtype, device=like.device))
-        if self.is_estimator:
-            return getattr(self.model, method)(self.columns.presented(rows))
-        return self.model(self.columns.presented(rows, as_table=False))
+    def _answer(self, table: Any, method: str) -> Any:
+        model = self.model
+        if hasattr(model, "inplace_predict"):  # XGBoost's Booster, whose `predict` needs a DMatrix
+            return model.inplace_predict(table)
+        own = getattr(model, method) if self.is_estimator else model
+        if is_torch(module := getattr(model, "__self__", model), "Module"):
+            table = self._tensor(table, module)
+        elif not self.is_estimator:
+            table = self.given.columns.for_function(table)
+        is_keras = ismethod(own) and {"verbose", "batch_size"} <= _parameters(own.__func__)
+        return own(table, verbose=0, batch_size=len(table)) if is_keras else own(table)
+
+    def _tensor(self, table: Any, module: Any) -> Any:
+        """On the module's device, and unless it is of integers, at the module's precision."""
+        torch = sys.modules["torch"]
+        like = next((one for one in module.parameters() if one.is_floating_point()), torch.empty(0))
+        if not is_torch(table, "Tensor"):
+            array = as_array(table, "X")
+            table = torch.tensor(array if array.dtype.kind in "iuf" else array.astype(np.float64))
+        keeps_type = self.is_exact and not table.is_floating_point()
+        return table.to(like.device, table.dtype if keeps_type else like.dtype)
+
+
+def role_said(model: Any) -> str | None:
+    """What a model says that it is, such as "classifier", "regressor" or "clusterer"."""
+    return optional(lambda: model.__sklearn_tags__().estimator_type)
+
+
+@lru_cache
+def _parameters(function: Any) -> set[str]:
+    return set(optional(lambda: signature(function).parameters) or ())
 
 
 def _as_spec(estimator: Any) -> Spec:

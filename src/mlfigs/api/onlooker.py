@@ -2,18 +2,19 @@
 
 import re
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from mlfigs.api.given import Labelled
 from mlfigs.api.guest import Guest
 from mlfigs.api.readings import Reading, Readings, logits
 from mlfigs.arrays import Floats, Ints, grid_points
 from mlfigs.errors import InputError
+from mlfigs.models.asking import Answers
 from mlfigs.models.classifier import Asked, Classifier
 from mlfigs.models.emphasis import is_fitted_to
+from mlfigs.models.estimators import last_step_of
+from mlfigs.models.guards import optional
 from mlfigs.models.outlines import Window, evenly
 from mlfigs.models.progression import Verdict, softmax, winners
 from mlfigs.models.recording import Frame, compact, is_smooth
@@ -22,6 +23,7 @@ from mlfigs.models.tracing import Tracer, accuracies
 
 _NODES, _LINE_NODES = 97, 385
 _COARSE = 12  # The stride at which the less likely reading of a frame is kept
+_PROBED = 5  # Points at which `predict_proba` is tried out
 _OF_TREES = re.compile("Tree|Forest|Boost|XGB|LGBM")
 
 Take = dict[Reading, tuple[Frame, Verdict]]  # One moment, under each reading that is still open
@@ -41,15 +43,15 @@ class Onlooker:
         """Exact, with all that the config would show of such a model."""
         self._probed(guest)
         classifier = self._classifier(guest, self.readings.decided())
-        is_own = is_fitted_to(classifier, self._given.dataset)
+        is_own = bool(optional(is_fitted_to, classifier, self._given.dataset))
         return self._traced(classifier, has_emphasis=is_own)
 
     def take(self, guest: Guest) -> Take:
-        values = self._probed(guest)
-        possible = self.readings.possible
+        answers, possible = self._probed(guest), self.readings.possible
+        values = answers.values
         if possible[0] == "labels" and (values != values[0]).any():
-            return dict.fromkeys(possible, self._frame(guest, values, "labels"))
-        take = {reading: self._frame(guest, values, reading) for reading in possible}
+            return dict.fromkeys(possible, self._frame(guest, answers, "labels"))
+        take = {reading: self._frame(guest, answers, reading) for reading in possible}
         frame, verdict = take.get("logits", take[possible[0]])
         if len(possible) > 1 and values.ndim == 1 and frame.scores is not None:
             rows = 1 if self._shape[0] == 2 else _COARSE
@@ -59,19 +61,29 @@ class Onlooker:
             )
         return take
 
-    def _probed(self, guest: Guest) -> NDArray[Any]:
-        if guest.role == "regressor" and not self.readings.is_given:
+    def _probed(self, guest: Guest) -> Answers:
+        """Its answers on the grid and then at the points, which narrow what they can mean."""
+        if guest.role not in (None, "classifier") and not self.readings.is_given:
+            hint = '; use mlfigs.fit, or Recorder(X, y, task="regression")'
+            role = guest.role.replace("_", " ") if guest.role else ""
             raise InputError(
-                f'{guest.name} is a regressor; use mlfigs.fit, or Recorder(X, y, task="regression")'
+                f"{guest.name} is a regressor{hint}"
+                if role == "regressor"
+                else f"{guest.name} is not a classifier, but of the kind {role}"
             )
-        values = guest(self._inputs)
-        self.readings.narrow(values, self._given.dataset.labels)
-        return values
+        values, is_given = answers = _asked(guest, self._inputs)
+        if not (is_own := is_given[self._nodes :]).any():
+            raise InputError("the model has no answer at any of your points")
+        self.readings.narrow(
+            values if is_given.all() else values[is_given], self._given.dataset.labels[is_own]
+        )
+        return answers
 
-    def _frame(self, guest: Guest, values: NDArray[Any], reading: Reading) -> tuple[Frame, Verdict]:
+    def _frame(self, guest: Guest, answers: Answers, reading: Reading) -> tuple[Frame, Verdict]:
         """Scores on a grid where they vary smoothly, which is quickest; else outlines."""
-        scores = None if reading == "labels" else logits(values, reading)
-        if scores is None and hasattr(guest.model, "predict_proba"):
+        values, is_whole = answers.values, answers.is_given.all()
+        scores = logits(values, reading) if is_whole and reading != "labels" else None
+        if scores is None and is_whole and self._has_probabilities(guest):
             scores = logits(self._probabilities(guest, self._inputs).T, "probabilities")
             if (winners(scores) != self.readings.answers(values, reading)).any():
                 scores = None
@@ -92,33 +104,41 @@ class Onlooker:
         return next(tracer.snapshots(classifier, [], is_last=True, has_bands=True))
 
     def _classifier(self, guest: Guest, reading: Reading) -> Classifier:
-        classes = len(self._given.labels.names)
-        if guest.is_scikit_learns and guest.role == "classifier":
-            presented = self._given.columns.presented
-            return Classifier(guest.model, self._order(guest), classes, presented=presented)
+        def answers(inputs: Floats) -> Ints:
+            (values, is_given), found = _asked(guest, inputs), np.full(inputs.shape[1], -1)
+            found[is_given] = self.readings.answers(values[is_given], reading)
+            return found
 
         def probabilities(inputs: Floats) -> Floats:
             if reading == "labels":
                 return self._probabilities(guest, inputs)
-            return softmax(logits(guest(inputs), reading))
+            values, is_given = guest(inputs)
+            return softmax(logits(values, reading)) * is_given
 
         has_probabilities = self.readings.has_probabilities(reading) or (
-            reading == "labels" and hasattr(guest.model, "predict_proba")
+            reading == "labels" and self._has_probabilities(guest)
         )
-        return Asked.of(
-            lambda inputs: self.readings.answers(guest(inputs), reading),
-            probabilities if has_probabilities else None,
-            classes,
-            is_striped=bool(_OF_TREES.search(guest.name)),
+        asked = Asked.of(
+            answers, probabilities if has_probabilities else None, len(self._given.labels.names)
+        )
+        is_known = guest.is_scikit_learns and guest.role == "classifier" and reading == "labels"
+        if not is_known or (order := optional(self._order, guest)) is None:
+            return replace(asked, has_strips=bool(_OF_TREES.search(guest.name)))
+        return replace(
+            asked, estimator=guest.model, order=order, asker=guest.asker, presented=guest.presented
         )
 
+    def _has_probabilities(self, guest: Guest) -> bool:
+        """Whether it has a `predict_proba` that gives a column for each class."""
+        if not hasattr(guest.model, "predict_proba"):
+            return False
+        some = self._inputs[:, self._nodes :][:, :_PROBED]
+        found = optional(self._probabilities, guest, some)
+        return found is not None and bool(found.sum(axis=0).max() < 1.01)
+
     def _probabilities(self, guest: Guest, inputs: Floats) -> Floats:
-        found, order = guest(inputs, "predict_proba").T, self._order(guest)
+        found, order = guest(inputs, "predict_proba").filled(0.0).T, self._order(guest)
         found = np.array([1 - found, found]) if found.ndim == 1 else found
-        if len(found) != len(order):
-            raise InputError(
-                f"predict_proba returns {len(found)} columns, but there are {len(order)} classes"
-            )
         ordered = np.zeros((len(self._given.labels.names), inputs.shape[1]))
         ordered[order] = found
         return ordered
@@ -128,4 +148,17 @@ class Onlooker:
         labels = self._given.labels
         if not hasattr(guest.model, "classes_"):
             labels.require_one_order()
-        return labels.indices(np.asarray(getattr(guest.model, "classes_", labels.values)))
+        known = np.asarray(getattr(guest.model, "classes_", labels.values))
+        if known.ndim != 1:
+            raise InputError("a model of one-hot rows has no one list of classes")
+        return labels.indices(known)
+
+
+def _asked(guest: Guest, inputs: Floats) -> Answers:
+    """Its answers. From a classifier, a one-hot row is a label, and a label of no class is none."""
+    values, is_given = guest(inputs)
+    if guest.role == "classifier" and values.ndim == 2:
+        return Answers(values.argmax(axis=1), is_given & (np.count_nonzero(values, axis=1) == 1))
+    if getattr(last_step_of(guest.model), "outlier_label", None) is not None:
+        is_given &= np.isin(values, guest.model.classes_)
+    return Answers(values, is_given)

@@ -22,7 +22,7 @@ _INSTEAD = {
     "figsize": "set width and height, in pixels",
     "random_state": "use seed",
 }
-_SECTIONS = ("style", "animation", "data")
+_SECTIONS = ("style", "animation", "data", "path", "features")
 
 
 @contextmanager

@@ -1,24 +1,30 @@
 """From a training loop to an animation."""
 
+import warnings
 from collections.abc import Sequence
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from mlfigs import limits
+from mlfigs.api.agreement import verified
 from mlfigs.api.drawing import Drawing, format_of, written
-from mlfigs.api.given import Pair
-from mlfigs.api.guest import undisturbed
+from mlfigs.api.given import Pair, parts_of
+from mlfigs.api.guest import Guest, undisturbed
 from mlfigs.api.journal import Journal
 from mlfigs.api.options import Options, as_keywords, checked
 from mlfigs.api.readings import Reading
 from mlfigs.api.tasks import Classifying, Regressing
 from mlfigs.errors import InputError, suggestion
-from mlfigs.look import FILMS, STILLS
-from mlfigs.settings.fields import Number, Section
+from mlfigs.kinds.stepwise.prose import went_on
+from mlfigs.look import FILMS, STILLS, Look
+from mlfigs.models.log import Log
+from mlfigs.settings.fields import Name, Number, Section
 
 
-class _Length(Section):
+class _Loop(Section):
+    unit: Name = "iteration"
     steps: Annotated[int, Number(1, limits.ITERATIONS + 1, whole=True)] | None = None
 
 
@@ -26,10 +32,10 @@ class Recorder:
     """Keeps what a model predicts at the steps of your loop, but never the model.
 
     With `steps`, the number of `add`s to come, the model is asked only for frames that will be
-    shown. `panels` are among "boundary", "loss" (your curves) and "accuracy", or for
-    regression "fit", "loss", "error" and "residuals". `test`, `outputs` and `plane` are as for
-    `boundary`. Of two classes, `positive` is the one that ROC and precision-recall are about.
-    Other keywords are the config's style and animation keys.
+    shown. `unit` is what a step is called, such as "epoch". `panels` are among "boundary", "loss"
+    (your curves) and "accuracy", or for regression "fit", "loss", "error" and "residuals".
+    `test`, `outputs` and `plane` are as for `boundary`. Of two classes, `positive` is the one that
+    ROC and precision-recall are about. Other keywords are the config's style and animation keys.
     """
 
     @as_keywords()
@@ -40,6 +46,7 @@ class Recorder:
         *,
         task: Literal["classification", "regression"] = "classification",
         steps: int | None = None,
+        unit: str = "iteration",
         test: Pair | None = None,
         outputs: Reading | None = None,
         plane: Sequence[str | int] | None = None,
@@ -50,51 +57,58 @@ class Recorder:
         self._options = options = Options.of(style)
         self._task: Any
         if task == "classification":
-            self._task = Classifying(X, y, test, outputs, plane, positive, panels, options)
+            self._task = Classifying(
+                parts_of(X, y, test), outputs, plane, positive, panels, options
+            )
         elif task != "regression":
             raise InputError(suggestion(str(task), ["classification", "regression"]), "task")
         elif outputs or plane or positive is not None:
             key = "outputs" if outputs else "plane" if plane else "positive"
             raise InputError("is for classification", key)
         else:
-            self._task = Regressing(X, y, test, panels, options)
-        length = checked(_Length, {"steps": steps}).steps
-        self._journal = Journal[Any](length, options.playback.frames)
+            self._task = Regressing(parts_of(X, y, test), panels, options)
+        loop = checked(_Loop, {"steps": steps, "unit": unit})
+        self._journal = Journal[Any](loop.steps, options.playback.frames, loop.unit)
+        self._asked, self._is_exact = 0, False
 
     @as_keywords()
-    def add(self, model: Any, /, **curves: Any) -> None:
-        """Note the model as it is now. Each keyword, such as `loss=`, becomes a curve.
+    def add(self, model: Any, /, *, step: float | None = None, **curves: Any) -> None:
+        """Note the model as it is now. Each other keyword, such as `loss=`, becomes a curve.
 
-        The first call is iteration 0, so call it before each update.
+        `step` is your own count. Left out, it starts at 0, for the model before any update, and
+        goes up by one.
         """
-        numbers, take = self._journal.numbers(curves), None
-        if self._journal.is_wanted:
-            with undisturbed():
-                take = self._task.take(model)
-        self._journal.add(take, numbers)
+        self._journal.add(partial(self._take, model), step, curves)
 
     def __len__(self) -> int:
-        return self._journal.count
+        return len(self._journal)
 
     @property
     def pictures(self) -> dict[str, Drawing]:
         """By the names that a config's files have."""
-        stills, film = self._task.pictures(self._filled())
-        drawings = {name: Drawing(picture, self._options) for name, picture in stills.items()}
-        return drawings | {self._task.film: Drawing(film, self._options, moves=True)}
+        return self._drawings(self._journal.log())
 
-    def save(self, path: str | PathLike[str], **keywords: Any) -> Path:
+    @as_keywords()
+    def save(
+        self, path: str | PathLike[str], *, step: float | None = None, **keywords: Any
+    ) -> Path:
         """Write .gif, .webp or .mp4; the last step as .png, .svg or .pdf; or .npz for a config.
 
-        Keywords change the style for this file alone.
+        With `step`, a picture ends there. Other keywords change the style for this file alone.
         """
-        format_ = format_of(path, (*FILMS, *STILLS, "npz"))
+        format_, log = format_of(path, (*FILMS, *STILLS, "npz")), self._journal.log(step)
+        if log.went_on:
+            advice = "leave out steps=, and the model is seen at its last step"
+            advice = advice if step is None else "only some steps are kept"
+            warnings.warn(f"{went_on(Look(), log.metrics)[0]} ({advice})", stacklevel=3)
         if format_ != "npz":
             name = self._task.film if format_ in FILMS else self._task.still
-            return self.pictures[name].save(path, **keywords)
-        if keywords:
-            raise InputError("a recording holds no style; set that in the config that uses it")
-        return written(path, self._task.file(self._filled()))
+            return self._drawings(log)[name].save(path, **keywords)
+        if keywords or step is not None:
+            raise InputError(
+                "a recording holds every step and no style; choose those in its config"
+            )
+        return written(path, self._task.file(log, self._journal.kept))
 
     def on(self, ax: Any) -> None:
         """Draw the last step into your own Axes."""
@@ -106,7 +120,18 @@ class Recorder:
     def __repr__(self) -> str:
         return f"<mlfigs.Recorder of {len(self):,} steps>"
 
-    def _filled(self) -> Journal[Any]:
-        if not self._journal.kept:
-            raise InputError("nothing is recorded yet; call add(model) in your loop")
-        return self._journal
+    def _take(self, model: Any) -> Any:
+        given, self._asked = self._task.given, self._asked + 1
+        with undisturbed(model):
+            # The guard costs as much as a frame, so it runs on the 1st, 2nd, 4th, 8th and so on.
+            if self._asked.bit_count() == 1 or not self._journal.kept:
+                self._is_exact = verified(model, given).is_exact
+            return self._task.take(Guest(model, given, self._is_exact))
+
+    def _drawings(self, log: Log) -> dict[str, Drawing]:
+        stills, film = self._task.pictures(log, self._journal.kept)
+        drawing = partial(
+            Drawing, options=self._options, rows_left_out=self._task.given.rows_left_out
+        )
+        drawings = {name: drawing(picture) for name, picture in stills.items()}
+        return drawings | {self._task.film: drawing(film, moves=True)}

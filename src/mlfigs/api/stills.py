@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
+from mlfigs.api.agreement import verified
 from mlfigs.api.drawing import Drawing
-from mlfigs.api.given import Labelled, Pair
-from mlfigs.api.guest import Guest, undisturbed
+from mlfigs.api.given import Labelled, Pair, parts_of
+from mlfigs.api.guest import undisturbed
 from mlfigs.api.onlooker import Onlooker
 from mlfigs.api.options import Options, as_keywords
 from mlfigs.api.readings import Reading
@@ -18,6 +19,7 @@ from mlfigs.kinds.regression import pictures as regression
 from mlfigs.kinds.regression.estimators import Regressor
 from mlfigs.kinds.regression.fits import Fits
 from mlfigs.kinds.regression.pictures.run import run_of
+from mlfigs.models.guards import optional
 from mlfigs.models.progression import Steps
 from mlfigs.models.traced import Traced
 from mlfigs.models.tracing import accuracies
@@ -41,16 +43,17 @@ def boundary(
     (X, y) to draw hollow. Of more than two columns, `plane` names those to draw on. Other
     keywords are the config's style keys.
     """
-    options, given = Options.of(style), Labelled.of(X, y, test, plane)
-    guest, look = Guest(model, given.columns), options.look
+    options, given = Options.of(style), Labelled.of(parts_of(X, y, test), plane, model=model)
+    look = options.look
     window = window_for(given.dataset, look.xlim, look.ylim)
-    with undisturbed():
+    with undisturbed(model):
+        guest = verified(model, given.given)
         snapshot = Onlooker(given, window, detail_for(options.style), outputs).snapshot(guest)
     assert snapshot.verdict
     steps = Steps("", [1])
     curves = steps.at_every_step([accuracies(given.dataset, snapshot.verdict.predicted)])
     run = Run("", given.dataset, Traced([snapshot], steps, window, curves), guest.name)
-    return Drawing(stills_of([run])["decision"], options)
+    return Drawing(stills_of([run])["decision"], options, rows_left_out=given.dataset.rows_left_out)
 
 
 @as_keywords()
@@ -60,14 +63,14 @@ def fit(model: Any, X: Any, y: Any, *, test: Pair | None = None, **style: Any) -
     With several columns, it shows predicted against actual. Arguments are as for `boundary`.
     """
     options = Options.of(style)
-    task = Regressing(X, y, test, None, options)
-    guest = Guest(model, task.columns)
-    with undisturbed():
-        found = task.take(model)
+    task = Regressing(parts_of(X, y, test), None, options)
+    with undisturbed(model):
+        found = task.take(guest := verified(model, task.given))
         if guest.is_scikit_learns:
-            found = Regressor(model, task.columns.presented).with_insights(
-                found, task.data, task.places
-            )
+            regressor = Regressor(model, guest.presented, guest.asker)
+            found = optional(regressor.with_insights, found, task.data, task.places) or found
     fits = Fits(task.places, [found], [found.errors])
     run = run_of("", task.data, Steps("", [1]), [fits], guest.name)
-    return Drawing(regression.stills_of([run])["fit"], options)
+    return Drawing(
+        regression.stills_of([run])["fit"], options, rows_left_out=task.data.rows_left_out
+    )

@@ -4,7 +4,7 @@ import os
 import sys
 from collections.abc import Mapping
 from copy import deepcopy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Literal
 
@@ -13,10 +13,9 @@ from numpy.typing import NDArray
 from sklearn.base import clone
 
 from mlfigs import limits
-from mlfigs.api.columns import Columns
 from mlfigs.api.drawing import Drawing
-from mlfigs.api.given import joined
-from mlfigs.api.guest import Guest, undisturbed
+from mlfigs.api.given import Given
+from mlfigs.api.guest import Guest, role_said, undisturbed
 from mlfigs.api.options import Options, as_keywords, checked
 from mlfigs.api.targets import Labels, target_name, targets
 from mlfigs.arrays import Floats
@@ -61,15 +60,22 @@ def decompose(
     """
     options = Options.of({"fps": ResamplingAnimation().fps} | style)
     data = checked(Resampled, {"n_repeat": n_repeat, "test_fraction": test_fraction, "seed": seed})
-    columns = Columns(X)
-    guests = _guests(models, columns)
-    check_names(options.style, list(guests))
-    labels = Labels.of(y) if _has_labels(loss, guests) else None
-    own = targets(y) if labels is None else labels.of_points(y).astype(np.float64)
-    points, _, _ = joined(columns, [(X, y)], [own], allows_gaps=True)
-    classes, rows = labels.names if labels else [], np.arange(len(own))
+    roles = _roles(models)
+    check_names(options.style, list(roles))
+    labels = Labels.of([y]) if _has_labels(loss, roles) else None
+    given = Given.of([(X, y)], labels.of_points if labels else targets, keeps_missing=True)
+    guests = {str(name): Guest(model, given, is_exact=True) for name, model in models.items()}
+    classes, left_out = labels.names if labels else [], given.rows_left_out
     limits.enforce("STUDY_CLASSES", len(classes), "y")
-    found = Observations(columns.features, points, target_name(y), own, classes, rows, 0)
+    found = Observations(
+        given.columns.features,
+        given.points,
+        target_name(y),
+        given.targets,
+        classes,
+        given.rows,
+        left_out,
+    )
     (test, training), _ = samples.resample(found, data, data.seed or 0)
     limits.enforce("PREDICTIONS", data.n_repeat * len(test.truth) * len(guests), "n_repeat")
 
@@ -83,7 +89,7 @@ def decompose(
     except InputError as error:
         raise InputError(error.message, list(guests)[int(error.key[0])]) from None
     study = summarise(test, training[None], (fits[at] for at in range(len(specs))), [])
-    numbers = {"": study.numbers | {"rows_left_out": 0}}
+    numbers = {"": study.numbers | {"rows_left_out": left_out}}
     stills = stills_of(study, list(guests), None)
     pictures = {name: Drawing(picture, options) for name, picture in stills.items()}
     pictures["resampling"] = Drawing(film_of(study, list(guests)), options, moves=True)
@@ -96,7 +102,7 @@ class _Copy:
     def __init__(self, original: Guest, labels: Labels | None) -> None:
         model = original.model
         self._model = clone(model) if hasattr(model, "get_params") else deepcopy(model)
-        self._columns, self._labels = original.columns, labels
+        self._guest, self._labels = replace(original, model=self._model), labels
 
     def get_params(self) -> dict[str, Any]:
         return self._model.get_params() if hasattr(self._model, "get_params") else {}
@@ -107,15 +113,15 @@ class _Copy:
 
     def fit(self, rows: Floats, own: Floats) -> "_Copy":
         y = self._labels.values[own.astype(np.intp)] if self._labels else own
-        self._model.fit(self._columns.presented(rows), y)
+        self._model.fit(self._guest.presented(rows), y)
         return self
 
     def predict(self, rows: Floats) -> NDArray[Any]:
-        answers = Guest(self._model, self._columns)(rows.T)
+        answers = self._guest.call(self._guest.presented(rows))
         return self._labels.indices(answers) if self._labels else answers
 
 
-def _guests(models: Mapping[str, Any], columns: Columns) -> dict[str, Guest]:
+def _roles(models: Mapping[str, Any]) -> dict[str, str | None]:
     if not isinstance(models, Mapping) or not 1 <= len(models) <= MOST_MODELS:
         raise InputError(
             f'give up to {MOST_MODELS} by name, as in {{"Tree": DecisionTreeRegressor()}}', "models"
@@ -123,18 +129,18 @@ def _guests(models: Mapping[str, Any], columns: Columns) -> dict[str, Guest]:
     for name, model in models.items():
         if isinstance(model, type) or not (hasattr(model, "fit") and hasattr(model, "predict")):
             raise InputError("must be an estimator object, with fit and predict", str(name))
-    return {str(name): Guest(model, columns) for name, model in models.items()}
+    return {str(name): role_said(model) for name, model in models.items()}
 
 
-def _has_labels(loss: str | None, guests: dict[str, Guest]) -> bool:
+def _has_labels(loss: str | None, roles: dict[str, str | None]) -> bool:
     losses = {"regressor": "squared", "classifier": "zero_one"}
     if loss not in (None, *losses.values()):
         raise InputError(f"cannot be {loss}; {suggestion(str(loss), losses.values())}", "loss")
-    suited = {name: losses[one.role] for name, one in guests.items() if one.role in losses}
+    suited = {name: losses[role] for name, role in roles.items() if role in losses}
     loss = loss or next(iter(suited.values()), "squared")
     for name, own in suited.items():
         if own != loss:
-            raise InputError(f"is a {guests[name].role}, but the loss is {loss}", name)
+            raise InputError(f"is a {roles[name]}, but the loss is {loss}", name)
     return loss == "zero_one"
 
 

@@ -1,13 +1,14 @@
 """The caller's y: labels, or numbers to predict."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from mlfigs.api.arrays import as_array, as_numbers
-from mlfigs.arrays import Floats, Ints
+from mlfigs.api.arrays import as_array, as_numbers, is_gap
+from mlfigs.arrays import Floats, Ints, Mask
 from mlfigs.errors import InputError, listed, shortened
 from mlfigs.inputs.numbers import cell_number
 
@@ -20,12 +21,17 @@ class Labels:
     names: list[str]
 
     @classmethod
-    def of(cls, *ys: Any) -> "Labels":
-        columns = [_label_column(y) for y in ys]
+    def of(cls, ys: Sequence[Any], known: Any = ()) -> "Labels":
+        """`known` are a model's classes, which count too if y's are all among them."""
+        columns = [column[_is_present(column)] for column in map(_label_column, ys)]
         try:
             values = np.unique(np.concatenate(columns))
         except TypeError:
-            raise InputError("y mixes text with numbers or missing values") from None
+            raise InputError("y mixes text with numbers") from None
+        if isinstance(known, np.ndarray) and set(values.tolist()) < set(known.ravel().tolist()):
+            values = np.unique(known)
+        if not len(values):
+            raise InputError("every value of y is missing")
         order = list(getattr(getattr(ys[0], "dtype", None), "categories", []))
         if set(values.tolist()) <= set(order):
             values = values[np.argsort([order.index(value) for value in values.tolist()])]
@@ -50,8 +56,12 @@ class Labels:
                 "follow either order; pass y.cat.codes if it learnt those, or else list(y)"
             )
 
-    def of_points(self, y: Any) -> Ints:
-        return self.indices(_label_column(y))
+    def of_points(self, y: Any) -> Floats:
+        """Each row's class, or NaN where its label is missing."""
+        column = _label_column(y)
+        found, is_present = np.full(len(column), np.nan), _is_present(column)
+        found[is_present] = self.indices(column[is_present])
+        return found
 
     def indices(self, answers: NDArray[Any]) -> Ints:
         """A model's answers as classes."""
@@ -62,7 +72,7 @@ class Labels:
                 f"the model answers {shortened(str(distinct[found.index(None)]))}, but y's labels "
                 f"are {listed(self.names)}; have it return those, or a score for each class"
             )
-        return np.array(found)[inverse]
+        return np.array(found, dtype=np.intp)[inverse]
 
     def knows(self, answers: NDArray[Any]) -> bool:
         return bool((answers % 1 == 0).all()) and all(
@@ -86,7 +96,7 @@ class Labels:
 
 
 def targets(y: Any) -> Floats:
-    return as_numbers(_one_column(as_array(y, "y")), "y", allows_gaps=False)
+    return as_numbers(_one_column(as_array(y, "y")), "y")
 
 
 def target_name(y: Any) -> str:
@@ -112,6 +122,12 @@ def _label_column(y: Any) -> NDArray[Any]:
     if is_one_hot and (array.sum(axis=1) == 1).all():
         return array.argmax(axis=1)
     return _one_column(array)
+
+
+def _is_present(column: NDArray[Any]) -> Mask:
+    if column.dtype == object:
+        return np.array([not is_gap(value) for value in column])
+    return column == column
 
 
 def label_text(value: Any) -> str:

@@ -47,14 +47,10 @@ def observations(
 
     features = []
     for name in names:
-        categories: list[str] = []
-        if kinds[name] == "date":
-            found[name] = columns.days(table, name, dates)
-        elif kinds[name] == "text":
-            _refuse_identifiers(table, name)
-            categories, found[name] = labels.indexed(table, name, is_missing)
-        first_day = float(np.floor(np.nanmin(found[name]))) if kinds[name] == "date" else None
-        features.append(Feature(name, categories, first_day))
+        feature = Feature(name)
+        if kinds[name] != "number":
+            feature, found[name] = read_feature(table, name, kinds[name], dates)
+        features.append(feature)
     class_names: list[str] = []
     if has_labels:
         # NA can be a class, but not in a file that writes it for a missing number.
@@ -63,16 +59,41 @@ def observations(
             table, target, {"", *gaps}.__contains__, classes
         )
 
-    limits.enforce("INPUT_VALUES", len(table.lines) * sum(len(one.input_names) for one in features))
     values = np.column_stack([found[name] for name in names])
-    is_usable = ~np.isnan(found[target]) & (keeps_missing | ~np.isnan(values).any(axis=1))
-    if not is_usable.any():
-        emptiest = max(found, key=lambda name: len(_gaps(found[name])))
-        raise InputError(f"{table.name}: every row lacks a value, most of all {emptiest}", "path")
-    rows = np.flatnonzero(is_usable)
-    left_out, targets = len(is_usable) - len(rows), found[target][rows]
+    rows = usable_rows(table.name, features, values, target, found[target], keeps_missing)
+    left_out, targets = len(values) - len(rows), found[target][rows]
     whole = Observations(features, values[rows], target, targets, class_names, rows, left_out)
     return _with_classes_that_remain(whole, table, keeps_all=bool(classes)) if has_labels else whole
+
+
+def read_feature(
+    table: Table, name: str, kind: str, dates: str | None = None, order: Sequence[str] | None = None
+) -> tuple[Feature, Floats]:
+    """A column of "date" or "text" cells as a feature and its values. Categories are in `order`."""
+    if kind == "date":
+        days = columns.days(table, name, dates)
+        return Feature(name, first_day=float(np.floor(np.nanmin(days)))), days
+    _refuse_identifiers(table, name)
+    categories, indices = labels.indexed(table, name, is_missing, order)
+    return Feature(name, categories), indices
+
+
+def usable_rows(
+    source: str,
+    features: Sequence[Feature],
+    values: Floats,
+    target: str,
+    targets: Floats,
+    keeps_missing: bool = False,
+) -> Ints:
+    """The rows that have a target and, unless `keeps_missing`, every feature."""
+    limits.enforce("INPUT_VALUES", len(values) * sum(len(one.input_names) for one in features))
+    is_missing = np.isnan(np.column_stack([values, targets]))
+    is_usable = ~is_missing[:, -1] & (keeps_missing | ~is_missing.any(axis=1))
+    if not is_usable.any():
+        emptiest = [*(one.name for one in features), target][is_missing.sum(axis=0).argmax()]
+        raise InputError(f"{source}: every row lacks a value, most of all {emptiest}", "path")
+    return np.flatnonzero(is_usable)
 
 
 def _gaps(values: Floats) -> Ints:

@@ -9,7 +9,7 @@ from mlfigs.look import Look
 from mlfigs.words import literal, sweep_value
 
 # What a reader must be told about a fit. Each has a phrase, and a count in metrics.json.
-CAVEATS = ("rescaled", "lost_rank", "diverged")
+CAVEATS = ("rescaled", "lost_rank", "diverged", "unanswered")
 _MOST_LISTED = 4
 
 

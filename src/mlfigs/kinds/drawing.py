@@ -28,4 +28,5 @@ def film_files(
     film = render(picture, look, typesetter(font), timing, stem, progress)
     for format_, content in film.files.items():
         yield File(f"{stem}.{format_}", content, is_public=format_ in timing.formats)
-    yield Facts(notes=film.notes, frames={stem: film.steps})
+    steps = [picture.counts[step] for step in film.steps] if picture.counts else film.steps
+    yield Facts(notes=film.notes, frames={stem: steps})

@@ -6,6 +6,7 @@ from typing import Any, Protocol
 
 from mlfigs.look import Look
 from mlfigs.settings.estimators import is_estimator, model_name
+from mlfigs.words import count_text
 
 Stored = dict[str, Any]
 Grid = list[list[str]]  # A table whose first row is its header
@@ -58,12 +59,17 @@ def left_out(look: Look, metrics: Stored) -> list[str]:
 
 def counted(look: Look, runs: dict[str, Stored]) -> Callable[[int], str]:
     """A step as its iteration, where all the runs play those."""
-    if shared_iterations(runs):
+    if len(runs) == 1 and "curves" in (run := next(iter(runs.values()))):
+        unit = look.parameter(run.get("unit", "iteration"), capital=True)
+        return lambda count: f"{unit} {count_text(count)}"
+    if shared_iterations(runs) and not any("curves" in run for run in runs.values()):
         return lambda step: f"{look.say('iteration')} {step:,}"
     return lambda step: f"{step + 1:,}"
 
 
 def shared_iterations(runs: dict[str, Stored]) -> int:
     """The number of iterations, if every run plays just so many; else 0."""
-    counts = {0 if "sweep" in run else run.get("iterations", 0) for run in runs.values()}
+    counts = {
+        0 if "sweep" in run or "unit" in run else run.get("iterations", 0) for run in runs.values()
+    }
     return counts.pop() if len(counts) == 1 else 0

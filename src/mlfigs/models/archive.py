@@ -3,7 +3,7 @@
 import json
 import zipfile
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BytesIO
 from itertools import pairwise
@@ -11,21 +11,23 @@ from typing import Annotated, Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import BaseModel, Field, FiniteFloat
+from pydantic import BaseModel, Field, FiniteFloat, NonNegativeInt
 
 from mlfigs import limits
-from mlfigs.arrays import Floats, Mask, reported
+from mlfigs.arrays import Floats, Mask
 from mlfigs.errors import InputError, shortened
 from mlfigs.inputs.features import Feature
 from mlfigs.models.guards import reason_of
+from mlfigs.models.log import Log
 
-FORMAT = 1
+FORMAT = 2
 ShortText = Annotated[str, Field(max_length=limits.TEXT_LENGTH)]
 
 
 class Column(BaseModel):
     name: ShortText
     categories: list[ShortText]
+    first_day: Annotated[float, Field(ge=-700_000, le=2_900_000)] | None = None
 
 
 class Header(BaseModel):
@@ -35,17 +37,25 @@ class Header(BaseModel):
     window: list[FiniteFloat]
     iterations: Annotated[list[Annotated[int, Field(le=limits.ITERATIONS)]], Field(min_length=1)]
     curves: Annotated[list[ShortText], Field(max_length=limits.CURVES)]
+    # Format 1 has none of these.
+    unit: Annotated[ShortText, Field(min_length=1)] = "iteration"
+    went_on: FiniteFloat | None = None
+    rows_left_out: NonNegativeInt = 0
 
     @property
     def own_features(self) -> list[Feature]:
-        return [Feature(one.name, one.categories) for one in self.features]
+        return [Feature(one.name, one.categories, one.first_day) for one in self.features]
 
 
 Own = TypeVar("Own", bound=Header)
 
 
-def packed(header: Header, logged: Mapping[str, Floats], arrays: dict[str, Any]) -> bytes:
-    arrays = arrays | {f"curve{at}": values for at, values in enumerate(logged.values())}
+def packed(kind: type[Header], own: dict[str, Any], log: Log, arrays: dict[str, Any]) -> bytes:
+    """The file, from a task's own part of the header and its own arrays."""
+    logged = {"iterations": log.seen, "curves": list(log.curves), "unit": log.unit}
+    header = kind.model_validate(own | logged | {"went_on": log.went_on})
+    arrays = arrays | {"counts": log.counts}
+    arrays |= {f"curve{at}": values for at, values in enumerate(log.curves.values())}
     limits.enforce("RECORDING_BYTES", sum(np.asarray(one).nbytes for one in arrays.values()))
     file = BytesIO()
     text = np.frombuffer(header.model_dump_json().encode(), np.uint8)
@@ -92,6 +102,12 @@ class Archive:
         require(bool(np.isfinite(found).all()), name)
         return found
 
+    def answers(self, name: str, *shape: int | None) -> NDArray[Any]:
+        """Numbers, with NaN where the model had no answer."""
+        found = self.array(name, "f", *shape)
+        require(not np.isinf(found).any(), name)
+        return found
+
     def indices(self, name: str, low: int, end: int, *shape: int | None) -> NDArray[np.intp]:
         found = self.array(name, "i", *shape)
         require(bool(((low <= found) & (found < end)).all()), name)
@@ -111,12 +127,16 @@ class Archive:
         require(not held_out.all(), "held_out")
         return points, held_out
 
-    def logged(self, header: Header) -> dict[str, Floats]:
+    def log(self, header: Header) -> Log:
         count, found = header.iterations[-1] + 1, {}
         for at, name in enumerate(header.curves):
             values = found[name] = self.array(f"curve{at}", "f", count).astype(np.float64)
             require(np.abs(values[np.isfinite(values)]).max() < 1e100, name)
-        return found
+        counts = self.numbers("counts", count) if "counts" in self else np.arange(float(count))
+        require(
+            (np.diff(counts) > 0).all() and np.abs(counts).max() <= 2 * limits.MAGNITUDE, "counts"
+        )
+        return Log(header.iterations, counts, header.unit, found, header.went_on)
 
 
 @contextmanager
@@ -130,12 +150,6 @@ def unpacked(content: bytes) -> Iterator[Archive]:
         raise InputError(
             f"this recording is damaged ({shortened(reason_of(error), 80)}); save it again"
         ) from None
-
-
-def last_logged(logged: Mapping[str, Floats]) -> dict[str, float | None]:
-    """For metrics.json."""
-    lasts = {name: values[~np.isnan(values)][-1] for name, values in logged.items()}
-    return {name: reported(last) if np.isfinite(last) else None for name, last in lasts.items()}
 
 
 def require(holds: object, name: str) -> None:

@@ -50,7 +50,11 @@ def margins(classifier: Classifier, dataset: Dataset, window: Window) -> list[Ou
     places = grid_points(*evenly(window, _GRID))
     values = classifier.decisions(dataset.inputs_at(places))[classifier.order[0]]
     lines = [level_line(values.reshape(_GRID, _GRID), window, level) for level in (-1, 1)]
-    return [line for line in lines if len(line.vertices) and np.ptp(values) > _FLATTEST]
+    return [
+        line
+        for line in lines
+        if len(line.vertices) and np.nanmax(values) - np.nanmin(values) > _FLATTEST
+    ]
 
 
 def boosting_weights(

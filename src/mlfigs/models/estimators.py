@@ -111,8 +111,6 @@ def unfitted(spec: Spec, seed: int, classes: Sequence[str] = ()) -> Any:
     for part in [estimator, *estimator.get_params().values()]:
         if hasattr(part, "_parameter_constraints"):
             part._validate_params()
-        if getattr(part, "outlier_label", "") is None:  # Or a place with no neighbours would raise.
-            part.set_params(outlier_label=_NO_CLASS)
     return estimator
 
 

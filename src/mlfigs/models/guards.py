@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from threadpoolctl import ThreadpoolController
@@ -19,9 +19,20 @@ SCALE_IT = "put StandardScaler before it in a Pipeline, or lower its learning ra
 _DIVERGED = 100
 
 
+Extra = TypeVar("Extra")
+
+
+def optional(find: Callable[..., Extra], *arguments: Any) -> Extra | None:
+    """Something that we dig out of a model, or None: it must never cost the picture."""
+    try:
+        return find(*arguments)
+    except Exception:  # Models wrap and replace scikit-learn's attributes in all kinds of ways.
+        return None
+
+
 def refuse_divergence(name: str, predictions: Floats, train_error: float, targets: Floats) -> None:
     """Wild predictions may be honest overfitting, but not on the fit's own training points."""
-    if not (np.abs(predictions) < float(limits.MAGNITUDE) ** 4).all():
+    if np.isnan(train_error) or (np.abs(predictions) >= float(limits.MAGNITUDE) ** 4).any():
         raise InputError(f"{name} diverged: some predictions are not finite; {SCALE_IT}")
     if name != "DummyRegressor" and 0 < _DIVERGED * np.mean(targets**2) < train_error:
         raise InputError(

@@ -9,7 +9,7 @@ import numpy as np
 
 from mlfigs.arrays import Bytes, Floats, Ints
 from mlfigs.errors import shortened
-from mlfigs.words import sweep_value
+from mlfigs.words import count_text, sweep_value
 
 # The winning class's probability at which the next stronger tint starts.
 CONFIDENCE_LEVELS = (0.7, 0.9)
@@ -20,6 +20,12 @@ class Steps:
     param: str  # "iteration", "members", the setting that a sweep varies, or "" for a single fit
     values: Sequence[Any]
     known: Sequence[int] = ()  # The only steps at which the model was seen, if not all
+    unit: str = ""  # The caller's word for an iteration
+
+    @property
+    def word(self) -> str:
+        """What a step is called."""
+        return self.unit or self.param
 
     @classmethod
     def of_fits(cls, param: str, values: Sequence[Any], members: Sequence[int]) -> "Steps":
@@ -46,6 +52,8 @@ class Steps:
 
     def text(self, step: int) -> str:
         value = self.values[self.within(step)]
+        if self.unit:
+            return count_text(value)
         return f"{value:,}" if type(value) is int else shortened(sweep_value(value), 24)
 
 

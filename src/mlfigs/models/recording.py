@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from mlfigs.arrays import Floats, Ints
 from mlfigs.data.dataset import Dataset
 from mlfigs.models.classifier import Asked
+from mlfigs.models.log import Log
 from mlfigs.models.outlines import Window
 from mlfigs.models.progression import Steps, Verdict, softmax, winners
 from mlfigs.models.traced import Snapshot, Traced
@@ -32,14 +33,13 @@ class Frame:
 @dataclass(frozen=True)
 class Recording:
     window: Window
-    iterations: list[int]  # Of the frames
-    frames: list[Frame]
+    log: Log
+    frames: list[Frame]  # At the steps where the model was seen
     verdict: Verdict
-    logged: dict[str, Floats]  # At every iteration: NaN if not given, infinite if no number
     are_margins: bool = False  # Whether the scores are no log-probabilities
 
     def progression(self, dataset: Dataset) -> "Sampled | Traced":
-        steps = Steps("iteration", range(self.iterations[-1] + 1), self.iterations)
+        steps = self.log.steps
         grids = [frame.scores for frame in self.frames if frame.scores is not None]
         curves = steps.at_every_step([frame.accuracies for frame in self.frames])
         if len(grids) == len(self.frames):
@@ -125,7 +125,7 @@ def is_smooth(scores: Floats) -> bool:
     crossings = level = 0
     for own, values in ((winner, scores), (winner.T, scores.transpose(0, 2, 1))):
         is_crossed = own[:, 1:-2] != own[:, 2:-1]
-        rows, columns = np.unravel_index(np.flatnonzero(is_crossed), is_crossed.shape)
+        rows, columns = np.divmod(np.flatnonzero(is_crossed), max(is_crossed.shape[1], 1))
         around = values[:, rows, columns + np.arange(4)[:, None]]
         is_saturated = np.abs(around[:, 1] - around[:, 2]).max(axis=0) > _SATURATED
         around = np.maximum(around - around.max(axis=0), _LOWEST)

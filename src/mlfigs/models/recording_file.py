@@ -68,14 +68,13 @@ def encoded(dataset: Dataset, recording: Recording) -> bytes:
         "task": _TASK,
         "features": list(map(vars, dataset.features)),
         "window": recording.window,
-        "iterations": recording.iterations,
-        "curves": list(recording.logged),
+        "rows_left_out": dataset.rows_left_out,
         "classes": dataset.classes,
         "slice": plane and {"chosen": plane.chosen, "share": min(plane.share, 1.0)},
         "frames": frames,
         "are_margins": recording.are_margins,
     }
-    return packed(_Header.model_validate(header), recording.logged, arrays)
+    return packed(_Header, header, recording.log, arrays)
 
 
 def decoded(content: bytes) -> tuple[Dataset, Recording]:
@@ -89,16 +88,14 @@ def decoded(content: bytes) -> tuple[Dataset, Recording]:
             archive.numbers("ranking", classes, count) if "ranking" in archive else None,
         )
         frames = [_frame(archive, dataset, at, one) for at, one in enumerate(header.frames)]
-        logged = archive.logged(header)
-        return dataset, Recording(
-            header.window, header.iterations, frames, verdict, logged, header.are_margins
-        )
+        log = archive.log(header)
+        return dataset, Recording(header.window, log, frames, verdict, header.are_margins)
 
 
 def _dataset(archive: Archive, header: _Header) -> Dataset:
     points, held_out = archive.points(header)
     labels, plane = archive.indices("labels", 0, len(header.classes), len(points)), None
-    require(len(np.unique(labels)) == len(set(header.classes)) == len(header.classes), "labels")
+    require(len(set(header.classes)) == len(header.classes), "classes")
     require((header.slice is not None) == (points.shape[1] > 2), "slice")
     if own := header.slice:
         require(
@@ -107,7 +104,9 @@ def _dataset(archive: Archive, header: _Header) -> Dataset:
         origin, directions = archive.numbers("origin", None), archive.numbers("directions", None, 2)
         places = archive.numbers("places", len(points), 2)
         plane = Slice(own.chosen, origin, directions, places, own.share)
-    return Dataset(points, labels, held_out, header.classes, header.own_features, slice=plane)
+    return Dataset(
+        points, labels, held_out, header.classes, header.own_features, header.rows_left_out, plane
+    )
 
 
 def _frame(archive: Archive, dataset: Dataset, at: int, frame: _Frame) -> Frame:
@@ -125,6 +124,6 @@ def _frame(archive: Archive, dataset: Dataset, at: int, frame: _Frame) -> Frame:
         require(0 <= label < classes and 0 <= band <= len(CONFIDENCE_LEVELS), "areas")
         require(offsets[0] == 0 and (np.diff(offsets) > 0).all() and len(vertices), "offsets")
         areas.append(Area(label, band, Outline(vertices, offsets)))
-    chances = archive.numbers(f"chances{at}", classes, None) if dataset.is_line else None
+    chances = archive.answers(f"chances{at}", classes, None) if dataset.is_line else None
     snapshot = Snapshot(own.ground, areas, None, own.has_probabilities, chances=chances)
     return Frame(frame.accuracies, snapshot=snapshot)

@@ -1,6 +1,6 @@
 """Taking snapshots of a fitted classifier. Its regions are what `predict` says."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -12,6 +12,7 @@ from mlfigs.arrays import Floats, Ints, Mask
 from mlfigs.data.dataset import Dataset
 from mlfigs.models.classifier import Classifier
 from mlfigs.models.emphasis import boosting_weights, margins, support_vectors
+from mlfigs.models.guards import optional
 from mlfigs.models.outlines import Cells, Nodes, Window, evenly
 from mlfigs.models.progression import CONFIDENCE_LEVELS, Verdict
 from mlfigs.models.traced import Area, Snapshot
@@ -37,29 +38,34 @@ class Tracer:
         self, classifier: Classifier, members: Sequence[int], is_last: bool, has_bands: bool
     ) -> Iterator[Snapshot]:
         """One for each count of an ensemble's members, or with none, one of the whole model."""
-        data, counts = self.dataset, members or [len(getattr(classifier.final, "estimators_", [0]))]
+        data, is_of_trees = self.dataset, optional(TreeSum.suits, classifier)
+        counts = members or [optional(lambda: len(classifier.final.estimators_)) or 1]
         inputs = data.inputs(data.points)
         stages = [classifier.first(count) for count in members[:-1]] + [classifier]
         is_upright = len(inputs) == 2 and not any(one.categories for one in data.features)
         has_bands = is_last and has_bands and classifier.has_probabilities and not data.is_line
-        if TreeSum.suits(classifier) and is_upright and not data.slice and not data.is_line:
-            regions = self._of_trees(TreeSum(classifier), counts, has_bands)
-        else:
-            regions = (self._sampled(stage, has_bands and stage is classifier) for stage in stages)
-        weights = boosting_weights(classifier, data, counts if self.has_emphasis else [])
-        for stage, (ground, areas) in zip(stages, regions, strict=True):
-            is_final = is_last and stage is classifier
-            weight = emphasis = next(weights, None)
-            if weight is None and self.has_emphasis:
-                emphasis = support_vectors(stage, data)
+        regions: Iterable[Areas] | None = None
+        if is_of_trees and is_upright and not data.slice and not data.is_line:
+            regions = optional(lambda: list(self._of_trees(TreeSum(classifier), counts, has_bands)))
+        regions = regions or (self._sampled(one, has_bands and one is classifier) for one in stages)
+        emphasised = counts if self.has_emphasis else []
+        weights = optional(lambda: list(boosting_weights(classifier, data, emphasised)))
+        for at, (stage, (ground, areas)) in enumerate(zip(stages, regions, strict=True)):
+            emphasis = weights[at] if weights else None
+            if not weights and self.has_emphasis:
+                emphasis = optional(support_vectors, stage, data)
+            verdict = None
+            if is_last and stage is classifier:
+                predicted = stage.predict(inputs)
+                verdict = Verdict(predicted, stage.scores(inputs, predicted))
             yield Snapshot(
                 ground,
                 areas,
-                verdict=Verdict(stage.predict(inputs), stage.scores(inputs)) if is_final else None,
+                verdict=verdict,
                 has_probabilities=stage.has_probabilities,
-                margins=margins(stage, data, self.window),
+                margins=optional(margins, stage, data, self.window) or [],
                 emphasis=emphasis,
-                emphasis_is_weight=weight is not None,
+                emphasis_is_weight=bool(weights),
                 chances=self._chances(stage) if data.is_line else None,
             )
 
@@ -97,9 +103,10 @@ class Tracer:
 
     def _chances(self, classifier: Classifier) -> Floats:
         inputs = self.dataset.inputs_at(evenly(self.window, 4 * _NODES))
-        if classifier.has_probabilities:
-            return classifier.probabilities(inputs)
-        return 1.0 * (classifier.predict(inputs) == np.arange(classifier.classes)[:, None])
+        answers = classifier.predict(inputs)
+        chances = 1.0 * (answers == np.arange(classifier.classes)[:, None])
+        chances = classifier.probabilities(inputs) if classifier.has_probabilities else chances
+        return np.where(answers < 0, np.nan, chances)
 
 
 def accuracies(dataset: Dataset, predicted: Ints) -> dict[str, float]:

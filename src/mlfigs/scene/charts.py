@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mlfigs.arrays import Floats
-from mlfigs.look import Look
 from mlfigs.scene.axis import Axis, fitted, magnitudes
 from mlfigs.scene.curves import Curves, Trace
 from mlfigs.scene.flow import Item
@@ -26,10 +25,11 @@ class Chart:
     key: list[Item] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     ground: Sequence[Mark] = ()  # Under the curves
+    ground_lines: Sequence[Floats] = ()  # Of those marks, for labels to keep clear of
 
     def panel(self) -> Panel:
         curves = Curves(self.traces)
-        labelling = Labelling(curves.labels(), lines=curves.lines)
+        labelling = Labelling(curves.labels(), lines=[*curves.lines, *self.ground_lines])
         return Panel(self.x, self.y, [*self.ground, curves], labelling=labelling)
 
     def add_words(self, page: Page) -> None:
@@ -42,8 +42,9 @@ class Chart:
         return panel
 
 
-def iteration_axis(last: int, look: Look) -> Axis:
-    return Axis(-0.025 * max(last, 1), 1.025 * max(last, 1), look.say("iteration"), whole=True)
+def iteration_axis(last: float, label: str, first: float = 0) -> Axis:
+    span = last - first or 1
+    return Axis(first - 0.025 * span, first + 1.025 * span, label, whole=span >= 1)
 
 
 def loss_axis(curves: Sequence[ArrayLike], label: str) -> Axis:

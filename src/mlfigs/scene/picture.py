@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from mlfigs.look import Look
 from mlfigs.scene.page import Page
@@ -16,6 +17,7 @@ class Picture:
     compose: Callable[[Page], None]
     steps: int = 1
     known: Sequence[int] = ()  # The only steps that can be shown, if not all
+    counts: Sequence[Any] = ()  # The caller's own number for each step, if they gave any
 
     def frames(self, count: int) -> list[int]:
         """At most so many steps for an animation."""

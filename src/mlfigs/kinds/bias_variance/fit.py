@@ -48,9 +48,14 @@ def fit_family(
             found = np.array(_predictions(estimator, family, asked), dtype=np.float64)
             found = found.reshape(len(family), -1)
             own = found[:, len(queries) :]
+            has_gaps = np.isnan(found).any() and not np.isnan(found).all()
             errors = (own != y if classes else (own - y) ** 2).mean(axis=1)
             if not classes:
-                refuse_divergence(name, found, errors[-1], y)
+                refuse_divergence(name, found, 0.0 if has_gaps else errors[-1], y)
+            if has_gaps:
+                raise InputError(
+                    f"{name} has no prediction at some points, so its error has no terms"
+                )
             caveats = {
                 "unconverged": is_unconverged(),
                 "rescaled": units.is_changed,

@@ -154,11 +154,10 @@ def _losses(run: Stored, per_point: bool) -> dict[str, str]:
 def _column(
     look: Look, run: Stored, losses: dict[str, str], per_point: bool, classes: list[str]
 ) -> dict[str, str]:
-    cells = {look.say("iterations"): f"{run['iterations']:,}"} if "iterations" in run else {}
+    cells = logged_cells(look, run)
     for word, text in losses.items():
         label = look.say(word, loss=look.say("final_loss"))
         cells[look.say("per_point", value=label) if per_point else label] = text
-    cells |= logged_cells(look, run)
     cells |= {look.say(key): percent(run[key]) for key in judged_by("accuracy", run)}
     if isinstance(run.get("b"), list):
         names = classes if len(set(classes)) == len(classes) else map(literal, run["classes"])

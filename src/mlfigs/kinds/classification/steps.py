@@ -23,7 +23,6 @@ from mlfigs.kinds.stepwise.fitting import blamed, step_metrics
 from mlfigs.kinds.stepwise.folds import Validation, folds_of, validated
 from mlfigs.kinds.stepwise.requests import Attempt
 from mlfigs.models import recording_file
-from mlfigs.models.archive import last_logged
 from mlfigs.models.descent import descend
 from mlfigs.models.guards import quietly
 from mlfigs.models.landscape import survey
@@ -73,7 +72,7 @@ def open_recording(recording: bytes, positive: str | None) -> Iterator[Output]:
     yield Record(recorded)
     yield File("points.csv", points_csv(dataset))
     numbers = {key: reported(value) for key, value in recorded.frames[-1].accuracies.items()}
-    numbers |= {"iterations": recorded.iterations[-1], "curves": last_logged(recorded.logged)}
+    numbers |= recorded.log.metrics
     yield Facts(numbers | shared_metrics(dataset, recorded.verdict))
 
 

@@ -81,7 +81,7 @@ def shared_metrics(dataset: Dataset, verdict: Verdict) -> dict[str, Any]:
         "test_points": int(dataset.held_out.sum()),
         "rows_left_out": dataset.rows_left_out,
         "classes": dataset.classes,
-        "class_sizes": np.bincount(dataset.labels).tolist(),
+        "class_sizes": np.bincount(dataset.labels, minlength=len(dataset.classes)).tolist(),
         "confusion": confusion(dataset, verdict).tolist(),
         "auc": reported(np.mean(areas)) if areas else None,
     }

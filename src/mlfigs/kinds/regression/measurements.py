@@ -63,11 +63,13 @@ class Measurements:
         return np.isin(np.arange(len(among)), rows[:size])
 
     def errors(self, predicted: Floats, trained: Mask) -> dict[str, float]:
-        squares, parts = (
-            (predicted - self.targets) ** 2,
-            {"mse": trained, "test_mse": self.held_out},
-        )
-        found = {name: float(squares[part].mean()) for name, part in parts.items() if part.any()}
+        """The mean squared error of each part, over the points that have a prediction."""
+        squares, found = (predicted - self.targets) ** 2, dict[str, float]()
+        for name, part in {"mse": trained, "test_mse": self.held_out}.items():
+            if not (answered := part & ~np.isnan(squares)).any() and part.any():
+                which = "training" if name == "mse" else "test"
+                raise InputError(f"the model has no prediction at any {which} point")
+            found |= {name: float(squares[answered].mean())} if part.any() else {}
         # What is left of a perfect fit is rounding, which differs between CPUs.
         rounding = 1e-18 * self.targets.var() + 1e-29 * np.mean(self.targets**2)
         return {name: error if error > rounding else 0.0 for name, error in found.items()}

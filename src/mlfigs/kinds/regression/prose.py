@@ -86,8 +86,7 @@ def summary(settings: Stored, metrics: Stored) -> Iterator[str]:
 
 
 def _column(look: Look, run: Stored) -> dict[str, str]:
-    cells = {look.say("iterations"): f"{run['iterations']:,}"} if "iterations" in run else {}
-    cells |= logged_cells(look, run)
+    cells = logged_cells(look, run)
     cells |= {look.say(key): number(run[key], 4) for key in judged_by("mse", run)}
     if "b" in run:
         weights = run["W"]

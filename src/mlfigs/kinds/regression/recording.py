@@ -7,19 +7,18 @@ import numpy as np
 from pydantic import Field
 
 from mlfigs import limits
-from mlfigs.arrays import Floats
 from mlfigs.kinds.regression.fits import Fit, Fits
 from mlfigs.kinds.regression.measurements import Measurements
 from mlfigs.models.archive import Header, ShortText, packed, require, unpacked
+from mlfigs.models.log import Log
 
 _TASK = "regression"
 
 
 @dataclass(frozen=True)
 class Replay:
-    iterations: list[int]
+    log: Log
     fits: Fits
-    logged: dict[str, Floats]
 
 
 class _Header(Header):
@@ -41,12 +40,11 @@ def encoded(data: Measurements, replay: Replay) -> bytes:
         "task": _TASK,
         "features": list(map(vars, data.features)),
         "window": [],
-        "iterations": replay.iterations,
-        "curves": list(replay.logged),
+        "rows_left_out": data.rows_left_out,
         "target": data.target,
         "frames": [fit.errors for fit in fits],
     }
-    return packed(_Header.model_validate(header), replay.logged, arrays)
+    return packed(_Header, header, replay.log, arrays)
 
 
 def decoded(content: bytes) -> tuple[Measurements, Replay]:
@@ -56,13 +54,19 @@ def decoded(content: bytes) -> tuple[Measurements, Replay]:
         points, held_out = archive.points(header)
         targets, places = archive.numbers("targets", len(points)), archive.numbers("places", None)
         limits.enforce("MAGNITUDE", np.abs(targets).max())
-        data = Measurements(points, targets, held_out, header.own_features, header.target)
+        data = Measurements(
+            points,
+            targets,
+            held_out,
+            header.own_features,
+            header.target,
+            None,
+            header.rows_left_out,
+        )
         require((len(places) > 1) == data.is_line and (np.diff(places) > 0).all(), "places")
         fits = []
         for at, errors in enumerate(header.frames):
             require(list(errors) == ["mse", "test_mse"][: 1 + held_out.any()], "frames")
-            curve = archive.numbers(f"fit{at}", len(places))
-            fits.append(Fit(curve, archive.numbers(f"predicted{at}", len(data.drawn)), errors))
-        return data, Replay(
-            header.iterations, Fits(places, fits, header.frames), archive.logged(header)
-        )
+            curve = archive.answers(f"fit{at}", len(places))
+            fits.append(Fit(curve, archive.answers(f"predicted{at}", len(data.drawn)), errors))
+        return data, Replay(archive.log(header), Fits(places, fits, header.frames))

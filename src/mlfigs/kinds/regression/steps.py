@@ -20,7 +20,6 @@ from mlfigs.kinds.stepwise.fitting import blamed, step_metrics
 from mlfigs.kinds.stepwise.folds import Validation, folds_of, validated
 from mlfigs.kinds.stepwise.requests import Attempt
 from mlfigs.kinds.stepwise.tables import history_csv
-from mlfigs.models.archive import last_logged
 from mlfigs.models.estimators import unfitted
 from mlfigs.models.landscape import survey_line
 from mlfigs.outputs import Facts, File, Fitting, Output, Progress, Record
@@ -122,8 +121,9 @@ def open_recording(recording: bytes) -> Iterator[Output]:
     yield Record(dataset)
     yield Record(replay)
     yield File("points.csv", points_csv(dataset))
-    numbers = {"iterations": replay.iterations[-1], "curves": last_logged(replay.logged)}
+    numbers = replay.log.metrics
     last = replay.fits.fits[-1]
+    numbers |= {"unanswered": 1} if np.isnan(last.predicted).any() else {}
     yield Facts(
         _reported(last.errors) | _shared_metrics(dataset, last, ~dataset.held_out) | numbers
     )
@@ -158,7 +158,7 @@ def _shared_metrics(data: Measurements, fit: Fit, trained: Mask) -> dict[str, An
     """Those that any model has, besides its errors."""
     parts = {"": trained, "test_": data.held_out}
     explained = {
-        f"{prefix}r2": _r2(fit.errors[f"{prefix}mse"], data.targets[part])
+        f"{prefix}r2": _r2(fit.errors[f"{prefix}mse"], data.targets[part], fit)
         for prefix, part in parts.items()
         if part.any()
     }
@@ -171,9 +171,10 @@ def _shared_metrics(data: Measurements, fit: Fit, trained: Mask) -> dict[str, An
     }
 
 
-def _r2(error: float, targets: Floats) -> float | None:
-    """None where the targets do not vary, and there is nothing to explain."""
-    return reported(1 - error / targets.var()) if np.ptp(targets) else None
+def _r2(error: float, targets: Floats, fit: Fit) -> float | None:
+    """None where the targets do not vary, or some points have no prediction."""
+    is_defined = np.ptp(targets) and not np.isnan(fit.predicted).any()
+    return reported(1 - error / targets.var()) if is_defined else None
 
 
 def _descent_metrics(data: Measurements, descent: Descent) -> dict[str, Any]:

@@ -1,73 +1,123 @@
 """Curves that someone logged from their own loop, of which nothing is known but their names."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
 from mlfigs.arrays import Floats, Ints, Mask
-from mlfigs.kinds.stepwise.runs import Readout
+from mlfigs.kinds.claims import attributed
+from mlfigs.kinds.stepwise.curve_names import curve_name, is_quoted
+from mlfigs.kinds.stepwise.prose import went_on
+from mlfigs.kinds.stepwise.runs import Readout, Stepping
+from mlfigs.kinds.stepwise.scores import ring_best, steps_axis
 from mlfigs.look import Look
+from mlfigs.models.log import Log
 from mlfigs.scene.axis import fitted
-from mlfigs.scene.charts import Chart, iteration_axis, loss_axis, width_for
-from mlfigs.scene.curves import Trace, thinned
+from mlfigs.scene.charts import Chart, loss_axis
+from mlfigs.scene.curves import Curves, Trace, thinned
 from mlfigs.scene.flow import Item, Quiet, steady_counter
+from mlfigs.scene.marks import Drawn
 from mlfigs.scene.page import Page
 from mlfigs.scene.sheet import Counter
-from mlfigs.scene.theme import DASHES, Ink, theme_for
+from mlfigs.scene.theme import CURVE_WIDTH, DASHES, Ink, theme_for
+from mlfigs.words import count_text, number, split_of
 
-_SPLIT = re.compile(r"^(train|training|test|val|valid|validation|dev)_|_(train|test|val|valid)$")
-
-
-def logged_charts(logged: Mapping[str, Floats], look: Look) -> list[Chart]:
-    """`loss` and `val_loss` share one; curves of other quantities do not."""
-    groups: dict[str, list[str]] = {}
-    for key in logged:
-        groups.setdefault(_SPLIT.sub("", key), []).append(key)
-    return [
-        _chart(quantity, {key: logged[key] for key in groups[quantity]}, look)
-        for quantity in groups
-    ]
+_IS_LOSS = re.compile("loss|cost|error|mse|entropy", re.IGNORECASE)
 
 
-def logged_readout(logged: Mapping[str, Floats], readout: Readout, look: Look) -> list[Item]:
-    """At each step that is shown, the latest value that was logged by its row."""
+def logged_charts(log: Log | None, look: Look) -> list[Chart]:
+    """A chart for each quantity, the losses first. `loss` and `val_loss` share one."""
+    return [_chart(log, keys, look) for keys in _by_quantity(log)] if log else []
+
+
+def logged_readout(log: Log | None, readout: Readout, look: Look) -> list[Item]:
+    """At each step that is shown, each curve's latest value, and its step if that is earlier."""
     items, shown = list[Item](), readout.shown
-    for key, values in logged.items():
-        latest = values[_latest(~np.isnan(values))[readout.rows]]
-        known = np.isfinite(latest)
-        texts = dict.fromkeys(shown, "–")
+    for key in [key for keys in _by_quantity(log) for key in keys if is_quoted(key)] if log else []:
+        assert log
+        values, window = log.quoted(key)
+        rows = _latest(~np.isnan(values))[readout.rows]
+        known, texts = np.isfinite(values[rows]), dict.fromkeys(shown, "–")
         if known.any():
-            texts |= steady_counter(np.array(shown)[known].tolist(), latest[known]).texts
-        items.append([Quiet(look.curve(key)), Counter(texts)])
+            texts |= steady_counter(np.array(shown)[known].tolist(), values[rows][known]).texts
+        name = curve_name(look, key, window)
+        if (known & (rows != readout.rows)).any():
+            counts = [
+                count_text(log.counts[row]) if is_known else "–"
+                for row, is_known in zip(rows, known, strict=True)
+            ]
+            when = Counter(dict(zip(shown, counts, strict=True)))
+            items.append([Quiet(look.say("logged_at", name=name)), when, Counter(texts)])
+        else:
+            items.append([Quiet(name), Counter(texts)])
     return items
 
 
-def add_logged(page: Page, charts: Sequence[Chart]) -> None:
-    """As a still."""
+def add_logged(page: Page, log: Log) -> None:
+    """The still of all the logged curves, with the lowest point of a held-out loss ringed."""
     page.title(page.look.say("logged_title"))
-    for chart in charts:
-        chart.add_alone(page, 0.52 if len(charts) == 1 else 0.3)
+    groups = _by_quantity(log)
+    for keys in groups:
+        chart = _chart(log, keys, page.look)
+        panel = chart.add_alone(page, 0.52 if len(groups) == 1 else 0.3)
+        held_out = list(filter(log.is_held_out, keys))
+        if held_out and _IS_LOSS.search(key := held_out[0]):
+            values = np.where(np.isfinite(log.curves[key]), log.curves[key], np.inf)
+            ring_best(page, panel, chart.traces[keys.index(key)], log.steps, values, number)
 
 
-def _chart(quantity: str, curves: dict[str, Floats], look: Look) -> Chart:
-    finite = [values[np.isfinite(values)] for values in curves.values()]
-    label = look.curve(quantity if len(curves) > 1 else next(iter(curves)))
-    is_loss = re.search("loss|cost|error|mse|entropy", quantity, re.IGNORECASE)
-    y = loss_axis(finite, label) if is_loss else fitted(np.concatenate(finite), label)
-    colours, traces = theme_for(look).runs, []
-    for at, (name, values) in enumerate(curves.items()):
-        style: Ink = {"color": colours[(0, 2, 3, 1)[at]], "linewidth": width_for(finite[at])}
-        style["linestyle"] = DASHES[at]
+def unseen_notes(runs: Sequence[Stepping], look: Look) -> list[str]:
+    """Where a loop went on past the last step at which its model was asked."""
+
+    def of_run(log: Log | None) -> list[str]:
+        return went_on(look, log.metrics) if log and log.went_on else []
+
+    return attributed(look, {run.name: of_run(run.log) for run in runs})
+
+
+def _by_quantity(log: Log) -> list[list[str]]:
+    groups: dict[str, list[str]] = {}
+    for key in sorted(log.curves, key=lambda key: not _IS_LOSS.search(key)):
+        groups.setdefault(split_of(key)[1], []).append(key)
+    return list(groups.values())
+
+
+def _chart(log: Log, keys: list[str], look: Look) -> Chart:
+    theme, quantity = theme_for(look), split_of(keys[0])[1]
+    finite = [log.curves[key][np.isfinite(log.curves[key])] for key in keys]
+    label = curve_name(look, quantity if len(keys) > 1 else keys[0])
+    label = label if all(map(is_quoted, keys)) else look.say("as_logged", name=label)
+    y = (
+        loss_axis(finite, label)
+        if _IS_LOSS.search(quantity)
+        else fitted(np.concatenate(finite), label)
+    )
+
+    def trace(values: Floats, style: Ink, name: str = "") -> Trace:
         # Between two values the curve waits at the earlier, and before the first it is absent.
         rows, given = _latest(np.isfinite(values)), np.flatnonzero(np.isfinite(values))
         heights = y.in_reach(np.where(np.isfinite(values[rows]), values[rows], np.nan))
-        own = look.curve(name) if len(curves) > 1 else ""
-        traces.append(
-            Trace(np.column_stack([rows, heights]), given[thinned(finite[at])], style, own)
+        return Trace(
+            np.column_stack([log.counts[rows], heights]), given[thinned(values[given])], style, name
         )
-    notes = look.say_those({"below_scale_note": min(one.min() for one in finite) < y.low})
-    return Chart(iteration_axis(len(values) - 1, look), y, traces, [], notes)
+
+    traces, noise, notes = [], [], []
+    for at, key in enumerate(keys):
+        (values, window), colour = log.quoted(key), theme.runs[(0, 2, 3, 1)[at % 4]]
+        style: Ink = {"color": colour, "linewidth": CURVE_WIDTH, "linestyle": DASHES[at % 4]}
+        name = look.names.get(key) or look.say(split_of(key)[0] or "training")
+        traces.append(trace(values, style, name if len(keys) > 1 else ""))
+        if window > 1:
+            noise.append(
+                trace(log.curves[key], {"color": theme.tint(colour, 0.3), "linewidth": 0.8})
+            )
+            notes.append(look.say("running_mean_note"))
+    notes += look.say_those({"below_scale_note": min(one.min() for one in finite) < y.low})
+    faint = Drawn(
+        lambda axes: [axes.add_artist(one.line(len(one.points), zorder=1.5)) for one in noise]
+    )
+    return Chart(steps_axis(log.steps, look)[0], y, traces, [], notes, [faint], Curves(noise).lines)
 
 
 def _latest(is_given: Mask) -> Ints:

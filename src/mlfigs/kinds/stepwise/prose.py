@@ -5,8 +5,9 @@ from dataclasses import replace
 
 from mlfigs.kinds.claims import attributed, caveat_sentences, sweep_sentence
 from mlfigs.kinds.narration import Description, Grid, Stored, left_out, swept_heading
+from mlfigs.kinds.stepwise.curve_names import curve_name, is_quoted
 from mlfigs.look import Look
-from mlfigs.words import literal, number, sweep_value
+from mlfigs.words import count_text, literal, number, sweep_value
 
 # Among the numbers of a run's jobs: those of its folds, and the setting and values that it plays.
 VALIDATION, STEPS = "validation", "steps"
@@ -32,7 +33,10 @@ def metrics_over_steps(found: dict[str, Stored]) -> Stored:
 
 def run_notes(look: Look, runs: dict[str, Stored]) -> list[str]:
     """What a caption must add about the runs' fits and data."""
-    notes = {name: [*fit_notes(look, run), *left_out(look, run)] for name, run in runs.items()}
+    notes = {
+        name: [*fit_notes(look, run), *went_on(look, run), *left_out(look, run)]
+        for name, run in runs.items()
+    }
     return attributed(look, notes)
 
 
@@ -117,10 +121,28 @@ def is_sheet(runs: Sized) -> bool:
 
 
 def logged_cells(look: Look, run: Stored) -> dict[str, str]:
-    return {
-        look.curve(name): "–" if value is None else number(value, 4)
-        for name, value in run.get("curves", {}).items()
-    }
+    """The table's rows of a run's iterations and logged curves, each saying what it quotes."""
+    unit, cells = run.get("unit", "iteration"), {}
+    if "iterations" in run:
+        name = look.say("iterations") if unit == "iteration" else look.parameter(unit, capital=True)
+        cells[name] = count_text(run["iterations"])
+    for key in filter(is_quoted, run.get("curves", {})):
+        value, basis = run["curves"][key], run.get("curve_basis", {}).get(key, {})
+        text = "–" if value is None else number(value, 4)
+        if "at" in basis:
+            when = look.say("step_of", unit=look.parameter(unit), count=count_text(basis["at"]))
+            text = look.say("named", value=text, name=when)
+        cells[curve_name(look, key, basis.get("mean_of", 1))] = text
+    return cells
+
+
+def went_on(look: Look, run: Stored) -> list[str]:
+    """A sentence if a recording ends before its loop did."""
+    if "went_on" not in run:
+        return []
+    unit, counts = look.parameter(run.get("unit", "iteration")), (run["went_on"], run["iterations"])
+    reached, last = (look.say("step_of", unit=unit, count=count_text(one)) for one in counts)
+    return [look.say("went_on_note", reached=reached, last=last)]
 
 
 def logged_alt(look: Look, run: Stored) -> str:

@@ -1,5 +1,6 @@
 """Runs as their pictures see them: steps, numbers at each, and places in a grid."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, Protocol
@@ -7,6 +8,7 @@ from typing import Any, Protocol
 import numpy as np
 
 from mlfigs.arrays import Floats
+from mlfigs.models.log import Log
 from mlfigs.models.progression import Steps
 from mlfigs.scene.flow import Item, Quiet, steady_counter
 from mlfigs.scene.page import Page
@@ -25,6 +27,9 @@ class Stepping(Protocol):
     @property
     def curves(self) -> dict[str, Floats]: ...
 
+    @property
+    def log(self) -> Log | None: ...
+
 
 def picture_of(compose: Callable[..., None], runs: Sequence[Stepping], **options: Any) -> Picture:
     known = [run.steps.known for run in runs]
@@ -32,6 +37,7 @@ def picture_of(compose: Callable[..., None], runs: Sequence[Stepping], **options
         partial(compose, runs=runs, **options),
         max(len(run.steps.values) for run in runs),
         sorted(set().union(*known)) if all(known) else (),
+        runs[0].steps.values if len(runs) == 1 and runs[0].log else (),
     )
 
 
@@ -46,7 +52,7 @@ class Readout:
         steps = self._run.steps
         if not steps.param:
             return []
-        name = self._look.parameter(steps.param, capital=True)
+        name = self._look.parameter(steps.word, capital=True)
         return [[Quiet(name), Counter({at: steps.text(at) for at in self.shown})]]
 
     def number(self, label: str, values: Floats, like: float = 0.0) -> Item:
@@ -66,14 +72,16 @@ class Readout:
 
 def common_step(runs: Sequence[Stepping], page: Page) -> list[Item]:
     """The one counter that stands for all the runs' steps; none if they need their own."""
-    said = {(run.steps.param, *map(run.steps.text, page.steps)) for run in runs}
+    said = {(run.steps.word, *map(run.steps.text, page.steps)) for run in runs}
     return Readout(runs[0], page).now() if len(said) == 1 else []
 
 
 def filmstrip_steps(steps: Steps, values: Sequence[Any] | None) -> list[int]:
     """A run that ended early shows its end in place of later steps."""
     known, last = list(steps.values), len(steps.values) - 1
-    if values:
+    if values and steps.unit:
+        wanted = [max(bisect_right(known, one) - 1, 0) for one in values]
+    elif values:
         wanted = [known.index(one) if one in known else last for one in values]
     elif steps.param == "iteration":
         wanted = _milestones(last)

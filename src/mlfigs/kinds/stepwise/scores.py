@@ -52,9 +52,10 @@ def name_sheets_number(page: Page, runs: Sequence[Stepping], score: str) -> None
 
 def steps_axis(steps: Steps, look: Look) -> tuple[Axis, Floats, list[str]]:
     """With the steps' places on it, and any note that it needs."""
+    label = look.parameter(steps.word, capital=True)
     if steps.param == "iteration":
-        return iteration_axis(len(steps.values) - 1, look), np.array(steps.values, float), []
-    label = look.parameter(steps.param, capital=True)
+        axis = iteration_axis(steps.values[-1], label, steps.values[0])
+        return axis, np.array(steps.values, float), []
     if steps.param == "members" and (size := len(steps.values)) > _MOST_EVEN_MEMBERS:
         axis = Axis(size**-0.04, size**1.04, label, log=True)
         return axis, np.array(steps.values, float), []
@@ -66,6 +67,10 @@ def score_chart(runs: Sequence[Stepping], score: str, look: Look) -> Chart:
     """One run shows training beside test; several show only what they are judged by."""
     steps = max((run.steps for run in runs), key=lambda one: len(one.values))
     x, places, notes = steps_axis(steps, look)
+    if steps.param == "iteration":  # Recordings each have their own counts, and their own word.
+        words = dict.fromkeys(look.parameter(run.steps.word, capital=True) for run in runs)
+        counts = [run.steps.values[at] for run in runs for at in (0, -1)]
+        x = iteration_axis(max(counts), look.say("comma").join(words), min(counts))
     courses, colours = _courses(runs, score, look), theme_for(look).runs
     word = score if len(runs) == 1 else judged_curve(runs, score)
     if score == "accuracy":
@@ -84,6 +89,8 @@ def score_chart(runs: Sequence[Stepping], score: str, look: Look) -> Chart:
         if steps.param == "iteration" and width_for(values) < CURVE_WIDTH:
             width = width_for(values)
         style: Ink = {"color": colours[colour], "linewidth": width, "linestyle": DASHES[at]}
+        if steps.param == "iteration":
+            places = np.array(runs[at % len(runs)].steps.values, float)
         points = np.column_stack([places[: len(values)], y.in_reach(values)])
         traces.append(Trace(points, thinned(values), style, name if len(courses) > 1 else ""))
 
@@ -124,7 +131,7 @@ def ring_best(
     extreme: str = "lowest",
 ) -> None:
     """Mark where a curve is best. `values` are its own, which the trace may have cut off."""
-    best = Best.of(steps.param, steps.values, values.tolist(), extreme)
+    best = Best.of(steps.word, steps.values, values.tolist(), extreme)
     # Over iterations the training curve goes lower still, so the label says which is meant.
     heading = page.look.say("lowest_held_out") if steps.param == "iteration" else None
     label = best.label(page.look, text(values[best.steps[0]]), heading)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from mlfigs.kinds.stepwise.contours import Contours
+from mlfigs.kinds.stepwise.logged import unseen_notes
 from mlfigs.kinds.stepwise.prose import is_sheet
 from mlfigs.kinds.stepwise.runs import Readout, Stepping, common_step, filmstrip_steps
 from mlfigs.scene.charts import Chart
@@ -48,6 +49,7 @@ class Staging:
         elif maps:
             self.add_grid(maps, len(maps))
         page.charts(panels)
+        page.note(*unseen_notes(runs, page.look))
         for chart in filter(None, [contours, *charts]):
             chart.add_words(page)
 
@@ -63,7 +65,7 @@ class Staging:
         for step in filmstrip_steps(steps, values):
             panels.append(own := panel())
             own.step, own.readout = step, [[Quiet(text(step))]]
-            own.heading = f"{look.parameter(steps.param, capital=True)} {literal(steps.text(step))}"
+            own.heading = f"{look.parameter(steps.word, capital=True)} {literal(steps.text(step))}"
         if max(len(own.heading) for own in panels) > 17:  # The name once is enough.
             for own in panels[1:]:
                 own.heading = literal(steps.text(own.step or 0))

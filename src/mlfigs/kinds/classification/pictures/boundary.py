@@ -30,7 +30,7 @@ def boundary(
     contours = losses.contours(surveyed) if surveyed and losses and "landscape" in panels else None
     charts: list[Chart] = []
     if "loss" in panels:
-        charts = [losses.chart()] if losses else logged_charts(runs[0].logged or {}, look)
+        charts = [losses.chart()] if losses else logged_charts(runs[0].log, look)
     if "accuracy" in panels or ("loss" in panels and not charts):
         charts.append(score_chart(runs, "accuracy", look))
     maps = [plane.panel(run) for run in runs] if "boundary" in panels else []
@@ -40,7 +40,7 @@ def boundary(
         maps.append(HiddenView(runs[0], plane.colours(runs[0]), look, page.steps).panel())
 
     def numbers(readout: Readout, run: Run) -> list[Item]:
-        items = [] if plane.is_sheet else logged_readout(run.logged or {}, readout, look)
+        items = [] if plane.is_sheet else logged_readout(run.log, readout, look)
         if losses:
             like = max(losses.values(one)[-1] for one in runs)
             items.append(readout.number(losses.label, losses.values(run), like))

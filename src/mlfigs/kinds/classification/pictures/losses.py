@@ -58,7 +58,7 @@ class Losses:
         return run.dataset.sizes[held_out] if self.is_per_point else 1
 
     def chart(self) -> Chart:
-        x = iteration_axis(max(run.last_step for run in self.runs), self._look)
+        x = iteration_axis(max(run.last_step for run in self.runs), self._look.say("iteration"))
         return Chart(x, self._y, self.traces, self._key(), self.notes)
 
     def contours(self, landscape: Landscape) -> Contours:

@@ -93,7 +93,7 @@ class Plane:
         colours, model = self.colours(run), run.model
         width = 0.6 * BOUNDARY_WIDTH if self.is_sheet else BOUNDARY_WIDTH
         # Tracing an estimator's bands at every step of a sweep would double its time.
-        is_banded = is_final or not isinstance(model, Traced) or run.logged is not None
+        is_banded = is_final or not isinstance(model, Traced) or run.log is not None
         how = is_banded and self.has_bands(run), len(run.dataset.labels) > CROWD, width
         marks: list[Mark] = []
         if isinstance(model, Traced):

@@ -8,6 +8,7 @@ from mlfigs.arrays import Floats, Mask
 from mlfigs.data.dataset import Dataset
 from mlfigs.kinds.stepwise.folds import Validation
 from mlfigs.kinds.stepwise.requests import Casting
+from mlfigs.models.log import Log
 from mlfigs.models.progression import Smooth, Steps
 from mlfigs.models.recording import Recording
 from mlfigs.models.traced import Traced, Tracing
@@ -21,7 +22,7 @@ class Run:
     model: Smooth | Traced
     subject: str = ""  # The estimator's class
     trajectory: Trajectory | None = None  # For the hidden space
-    logged: Mapping[str, Floats] | None = None  # Of a recording
+    log: Log | None = None  # Of a recording
     validation: Validation | None = None
 
     @property
@@ -54,7 +55,7 @@ class Run:
 
 
 def recorded_run(name: str, dataset: Dataset, recording: Recording) -> Run:
-    return Run(name, dataset, recording.progression(dataset), logged=recording.logged)
+    return Run(name, dataset, recording.progression(dataset), log=recording.log)
 
 
 def cast_runs(

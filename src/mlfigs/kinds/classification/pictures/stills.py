@@ -10,7 +10,7 @@ from mlfigs.kinds.classification.pictures.keys import add_words, confidence_key,
 from mlfigs.kinds.classification.pictures.losses import Losses
 from mlfigs.kinds.classification.pictures.plane import Plane
 from mlfigs.kinds.classification.pictures.run import Run
-from mlfigs.kinds.stepwise.logged import add_logged, logged_charts
+from mlfigs.kinds.stepwise.logged import add_logged
 from mlfigs.kinds.stepwise.scores import (
     add_sweep,
     judged_curve,
@@ -49,10 +49,12 @@ def decision(page: Page, runs: Sequence[Run], columns: int | None = None) -> Non
 
 def loss(page: Page, runs: Sequence[Run]) -> None:
     look = page.look
-    if runs[0].logged is not None:
-        add_logged(
-            page, logged_charts(runs[0].logged, look) or [score_chart(runs, "accuracy", look)]
-        )
+    if (log := runs[0].log) and log.curves:
+        add_logged(page, log)
+        return
+    if log:
+        page.title(look.say("logged_title"))
+        score_chart(runs, "accuracy", look).add_alone(page, 0.52)
         return
     losses = Losses(runs, look)
     page.title(

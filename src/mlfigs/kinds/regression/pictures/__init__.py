@@ -33,7 +33,7 @@ def stills_of(
         "loss": picture_of(pages.loss, runs),
         "residuals": picture_of(pages.residuals, runs),
     }
-    if runs[0].logged is None:
+    if runs[0].log is None:
         described["sweep"] = picture_of(pages.sweep, runs)
         described["landscape"] = picture_of(pages.landscape, runs, surveyed=landscape)
         described["coefficients"] = picture_of(pages.coefficients, runs)

@@ -30,7 +30,9 @@ def residual_panel(run: Run, look: Look, steps: Sequence[int]) -> tuple[Panel, l
     targets, last = data.targets[data.drawn], run.at(steps[-1]).predicted
     residuals = np.concatenate([targets - run.at(step).predicted for step in (steps[0], steps[-1])])
     widest = 1.5 * np.ptp(data.targets) or 1.0
-    reach = min(np.abs(residuals).max(), 3 * np.abs(targets - last).max(), widest) or widest
+    reach = (
+        min(np.nanmax(np.abs(residuals)), 3 * np.nanmax(np.abs(targets - last)), widest) or widest
+    )
     y = fitted([-reach, reach], look.say("residual"))
     if data.is_line:
         x = x_axis(data, look.xlabel, look.xlim)
@@ -38,7 +40,7 @@ def residual_panel(run: Run, look: Look, steps: Sequence[int]) -> tuple[Panel, l
         ends = np.clip(
             np.r_[last, run.at(steps[0]).predicted], targets.min() - widest, targets.max() + widest
         )
-        x = fitted(ends, look.say("prediction"))
+        x = fitted(ends[~np.isnan(ends)], look.say("prediction"))
 
     def places(step: int) -> Floats:
         predicted = run.at(step).predicted

@@ -77,7 +77,9 @@ class FittedCurve(Moving):
         if fit.spread is not None:
             ends = reach(np.r_[fit.curve + 2 * fit.spread, (fit.curve - 2 * fit.spread)[::-1]])
             outline = np.column_stack([np.r_[x, x[::-1]], ends])
-            artists.append(Polygon(outline, fc=sheet.theme.fit, alpha=BAND, lw=0, zorder=0.5))
+            artists.append(
+                Polygon(outline[~np.isnan(ends)], fc=sheet.theme.fit, alpha=BAND, lw=0, zorder=0.5)
+            )
         if self.points is not None:
             across, up, ends = np.vstack([self.points, reach(fit.predicted)])[
                 :, self.run.trained_on(step)

@@ -46,7 +46,7 @@ def fit(
 ) -> None:
     """With `panels`, the animation; without, its last step as a still."""
     look, view = page.look, FitView(runs, page.look)
-    charts = logged_charts(runs[0].logged or {}, look) if "loss" in panels else []
+    charts = logged_charts(runs[0].log, look) if "loss" in panels else []
     if "error" in panels or ("loss" in panels and not charts):
         charts.append(score_chart(runs, "mse", look))
     contours = contours_of(runs, surveyed, look) if surveyed and "landscape" in panels else None
@@ -56,7 +56,7 @@ def fit(
 
     def numbers(readout: Readout, run: Run) -> list[Item]:
         keys = [judged_curve(runs, "mse")] if view.is_sheet else judged_by("mse", run.curves)
-        items = logged_readout(run.logged or {}, readout, look)
+        items = logged_readout(run.log, readout, look)
         items += [readout.own_digits(look.say(key), run.curves[key]) for key in keys]
         return items + (_line(readout, run) if len(runs) == 1 else [])
 
@@ -108,14 +108,13 @@ def filmstrip(page: Page, runs: Sequence[Run], values: Sequence[Any] | None) -> 
 
 
 def loss(page: Page, runs: Sequence[Run]) -> None:
-    logged = logged_charts(runs[0].logged or {}, page.look)
-    if logged:
-        add_logged(page, logged)
+    if (log := runs[0].log) and log.curves:
+        add_logged(page, log)
         return
     chart, run = score_chart(runs, "mse", page.look), runs[0]
     page.title(page.look.say("logged_title"))
     panel = chart.add_alone(page, 0.52)
-    if len(runs) == 1 and "test_mse" in run.curves:
+    if len(runs) == 1 and "test_mse" in run.curves and not log:  # Which is known only at its frames
         ring_best(page, panel, chart.traces[-1], run.steps, run.curves["test_mse"], number)
 
 

@@ -12,6 +12,7 @@ from mlfigs.kinds.regression.measurements import Measurements
 from mlfigs.kinds.regression.recording import Replay
 from mlfigs.kinds.stepwise.folds import Validation
 from mlfigs.kinds.stepwise.requests import Casting
+from mlfigs.models.log import Log
 from mlfigs.models.progression import Steps
 
 
@@ -25,7 +26,7 @@ class Run:
     curves: dict[str, Floats] = field(default_factory=dict)
     subject: str = ""  # The estimator's class
     descent: Descent | None = None
-    logged: Mapping[str, Floats] | None = None  # Of a recording
+    log: Log | None = None  # Of a recording
     caveats: Sequence[list[str]] = ()  # Of each fit of a sweep, or of the only one
 
     def at(self, step: int) -> Fit:
@@ -68,8 +69,7 @@ def run_of(
 
 
 def replayed(name: str, data: Measurements, replay: Replay) -> Run:
-    steps = Steps("iteration", range(replay.iterations[-1] + 1), replay.iterations)
-    return replace(run_of(name, data, steps, [replay.fits]), logged=replay.logged)
+    return replace(run_of(name, data, replay.log.steps, [replay.fits]), log=replay.log)
 
 
 def cast_runs(

@@ -141,6 +141,8 @@ class FitView:
             ((across < x.low) | (across > x.high) | (up < y.low) | (up > y.high)).sum()
         ):
             yield self.look.say("outside_note", count=outside)
+        if np.isnan(run.fits[-1].predicted).any():
+            yield self.look.say("unanswered")
         if len(data.drawn) < len(data.targets):
             yield self.look.say("drawn_note", count=len(data.drawn))
 
@@ -164,7 +166,8 @@ class FitView:
             values += [last.curve - reach, last.curve + reach] if data.is_line else [last.predicted]
             values += [run.at(0).curve] if run.steps.param == "iteration" else []
         margin = _REACH * (own.high - own.low)
-        extent = np.clip(np.concatenate(values), own.low - margin, own.high + margin)
+        extent = np.nan_to_num(np.concatenate(values), nan=own.low)
+        extent = np.clip(extent, own.low - margin, own.high + margin)
         if data.is_line:
             x, y = x_axis(data, look.xlabel, look.xlim), fitted(extent, look.ylabel or target, 0.04)
             for run in runs:
