@@ -37,7 +37,7 @@ class Watcher:
             [*MLFIGS, "watch"], cwd=folder, stdout=subprocess.PIPE, text=True
         )
         self._finish()
-        time.sleep(1)  # With nothing to build, the workshop may still be loading.
+        time.sleep(1)  # With nothing to build, the worker pool may still be loading.
 
     def save(self, config: str, figure: str) -> tuple[float, float]:
         """Seconds until the figure's GIF has changed, and until everything is current."""

@@ -16,7 +16,7 @@ from mdit_py_plugins import admon, deflist, footnote
 from support import SNAKEMAKE, Project, classification
 
 from mlfigs import SNAKEFILE
-from mlfigs.checking.findings import Audit
+from mlfigs.checking.findings import CheckResult
 from mlfigs.errors import InputError
 from mlfigs.publishing.install import install
 
@@ -58,7 +58,7 @@ def filled(blog, text, name="post.md"):
 def stale(blog):
     plan = blog.compute()
     with chdir(blog.folder):
-        return [one.path for one in Audit(Path("figures"), plan, blog.store).findings]
+        return [one.path for one in CheckResult(Path("figures"), plan, blog.store).findings]
 
 
 def kept(blog):
@@ -325,13 +325,13 @@ def test_damaged_markers_never_lose_prose_or_pass_the_check_while_stale(blog):
         shutil.rmtree(blog.folder / "figures.kept", ignore_errors=True)
         with chdir(blog.folder):
             try:
-                is_current = not Audit(Path("figures"), plan, blog.store).findings
+                is_current = not CheckResult(Path("figures"), plan, blog.store).findings
                 install(plan, blog.store)
             except InputError:
                 outcomes["refused"] += 1
                 assert post.read_bytes().decode() == before
                 continue
-            assert not Audit(Path("figures"), plan, blog.store).findings, before
+            assert not CheckResult(Path("figures"), plan, blog.store).findings, before
         after = post.read_bytes().decode()
         outcomes["filled"] += 1
         assert "12.3%" not in after, before

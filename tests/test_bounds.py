@@ -29,9 +29,9 @@ def is_alive(process):
 
 
 def is_fitting(process):
-    """A fit's helpers are children of a worker, which is a child of the foreman."""
+    """A fit's helpers are children of a worker, which is a child of the dispatcher."""
     with suppress(psutil.Error):
-        return "mlfigs.running.foreman" in process.parent().parent().cmdline()
+        return "mlfigs.running.dispatcher" in process.parent().parent().cmdline()
     return False
 
 

@@ -10,7 +10,7 @@ from PIL import Image, ImageSequence
 from support import GARDEN, Project, classification, garden
 
 from mlfigs.checking.compare import compare
-from mlfigs.checking.findings import Audit
+from mlfigs.checking.findings import CheckResult
 
 
 def config(title="Run 1", **animation):
@@ -35,7 +35,7 @@ def built(project, original):
 
 
 def findings(project):
-    found = Audit(project.figures, project.compute(), project.store).findings
+    found = CheckResult(project.figures, project.compute(), project.store).findings
     return {one.path: one for one in found}
 
 

@@ -66,7 +66,7 @@ def test_a_build_stopped_in_mid_render_loses_nothing_and_recovers(project, other
 def test_a_worker_that_is_killed_fails_its_job_in_our_words(project):
     with start_rendering(project.configure(SLOW)) as build:
         family = psutil.Process(build.pid).children(recursive=True)
-        (worker,) = (one for one in family if "foreman" in " ".join(one.parent().cmdline()))
+        (worker,) = (one for one in family if "dispatcher" in " ".join(one.parent().cmdline()))
         worker.kill()
         assert build.stderr.read() == "mlfigs: error: animate failed: it was killed by signal 9\n"
     assert build.returncode == 1

@@ -17,7 +17,7 @@ import pytest
 from PIL import Image
 from support import GARDEN, MLFIGS, REPOSITORY, Project, garden
 
-from mlfigs.checking.findings import Audit
+from mlfigs.checking.findings import CheckResult
 from mlfigs.errors import InputError
 
 TINY = {"train": {"iterations": 2}, "animation": False, "filmstrip": [0]}
@@ -31,7 +31,7 @@ def config(**figures):
 def findings(project, name="config.yaml"):
     plan = project.compute(config=name)
     with chdir(project.folder):
-        return [one.headline for one in Audit(Path("figures"), plan, project.store).findings]
+        return [one.headline for one in CheckResult(Path("figures"), plan, project.store).findings]
 
 
 def git(project, *arguments):

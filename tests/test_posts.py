@@ -11,7 +11,7 @@ from markdown_it import MarkdownIt
 from support import classification
 
 from mlfigs.checking import report
-from mlfigs.checking.findings import Audit
+from mlfigs.checking.findings import CheckResult
 from mlfigs.errors import InputError
 from mlfigs.publishing import posts
 from mlfigs.publishing.markdown import alt_text, escaped
@@ -38,7 +38,7 @@ def text_of(project, name="post.md"):
 def audit(project):
     plan = project.compute()
     with chdir(project.folder):
-        return Audit(Path("figures"), plan, project.store)
+        return CheckResult(Path("figures"), plan, project.store)
 
 
 def test_a_stale_number_fails_the_check_at_its_line_and_a_build_mends_it(project):
@@ -214,7 +214,7 @@ def test_text_survives_renderers_that_know_no_maths():
 def test_the_report_leads_with_the_cause_and_plays_the_animation(project):
     project.configure(config(pictures=["boundary", "loss", "decision"])).build()
     found = audit(project.configure(config(rate=0.001, pictures=["boundary", "loss", "decision"])))
-    page = report.page("Not current", report.chapters(found)).decode()
+    page = report.page("Not current", report.groups(found)).decode()
     places = [
         page.index(one)
         for one in (

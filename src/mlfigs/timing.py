@@ -37,7 +37,7 @@ def choose_steps(count: int, steps: int) -> list[int]:
     return [*chosen, last]
 
 
-def beats(count: int, timing: Timing) -> list[int]:
+def frame_periods(count: int, timing: Timing) -> list[int]:
     """For each frame but the last, how many periods of `fps` it stays. Early ones move the most."""
     first = timing.intro_seconds * timing.fps
     return [max(round(first * _SPEEDING_UP ** min(frame, 100)), 1) for frame in range(count - 1)]
@@ -46,7 +46,7 @@ def beats(count: int, timing: Timing) -> list[int]:
 def durations(count: int, timing: Timing) -> list[int]:
     """In milliseconds. A GIF counts in tens, so the frames' ends are rounded, not their lengths."""
     period = 100 / timing.fps
-    starts = list(accumulate(beats(count, timing), initial=0))
+    starts = list(accumulate(frame_periods(count, timing), initial=0))
     ends = [round(start * period) for start in starts]
     ends.append(round(starts[-1] * period + max(100 * timing.hold_seconds, period)))
     return [10 * (end - start) for start, end in pairwise(ends)]

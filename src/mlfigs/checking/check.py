@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from mlfigs.checking import report
-from mlfigs.checking.findings import Audit
+from mlfigs.checking.findings import CheckResult
 from mlfigs.errors import EXIT_BAD_INPUT, EXIT_INTERRUPTED, listed
 from mlfigs.processes import tell
 from mlfigs.workflow.launch import launch
@@ -28,24 +28,24 @@ def check(config: Path, report_file: Path | None, verbose: bool) -> int:
             return status if status == EXIT_INTERRUPTED else EXIT_BAD_INPUT
         store = Store.beside(Path(elsewhere))
         plan = replace(Plan.read(store.plan), config_folder=str(config.parent))
-        audit = Audit(config.parent / "figures", plan, store)
+        result = CheckResult(config.parent / "figures", plan, store)
 
-    findings, chapters = audit.findings, report.chapters(audit)
-    verdict = f"All {audit.compared} files in figures/ are current."
+    findings, groups = result.findings, report.groups(result)
+    conclusion = f"All {result.compared} files in figures/ are current."
     if any(plan.site[key] for key in ("posts", "images")):
-        verdict = f"All {audit.compared} files in figures/ are current, and so is the site."
+        conclusion = f"All {result.compared} files in figures/ are current, and so is the site."
     if findings:
-        verdict = f"{len(findings)} files or spans are not current. {audit.advice(config)}"
-    for line in report.lines(chapters):
+        conclusion = f"{len(findings)} files or spans are not current. {result.advice(config)}"
+    for line in report.lines(groups):
         tell(line)
-    if audit.strangers:
-        tell(f"Not made by mlfigs, so not checked: {listed(audit.strangers)}")
-    if audit.foreign:
-        tell(f"Of other configs, so not checked: {listed(audit.foreign)}")
-    tell(verdict)
+    if result.unknown:
+        tell(f"Not made by mlfigs, so not checked: {listed(result.unknown)}")
+    if result.other_figures:
+        tell(f"Of other configs, so not checked: {listed(result.other_figures)}")
+    tell(conclusion)
     if summary := os.environ.get("GITHUB_STEP_SUMMARY"):
         with Path(summary).open("a", encoding="utf-8") as file:
-            file.write(report.markdown(verdict, chapters))
+            file.write(report.markdown(conclusion, groups))
 
     own_store = Store.beside(config.parent)
     usual_report = own_store.folder / "check.html"
@@ -56,6 +56,6 @@ def check(config: Path, report_file: Path | None, verbose: bool) -> int:
         own_store.create()
         report_file = usual_report
     report_file.parent.mkdir(parents=True, exist_ok=True)
-    report_file.write_bytes(report.page(verdict, chapters))
+    report_file.write_bytes(report.page(conclusion, groups))
     tell(f"Report: {report_file}")
     return _EXIT_DIFFERS

@@ -70,8 +70,8 @@ def text_change(old: str, new: str) -> str:
     before, after = (
         re.findall(r"\s*(?:[!-~−]+|\S)", " ".join(text.split())) for text in (old, new)
     )
-    same = _alike(before, after)
-    tail = _alike(before[same:][::-1], after[same:][::-1])
+    same = _common_start(before, after)
+    tail = _common_start(before[same:][::-1], after[same:][::-1])
 
     def excerpt(words: list[str]) -> str:
         start, end = max(same - 4, 0), min(len(words) - tail + 2, same + _MOST_WORDS)
@@ -84,7 +84,7 @@ def text_change(old: str, new: str) -> str:
     return f"{excerpt(before) or '(nothing)'} → {excerpt(after) or '(nothing)'}"
 
 
-def _alike(one: list[str], other: list[str]) -> int:
+def _common_start(one: list[str], other: list[str]) -> int:
     """How many words both start with."""
     pairs = enumerate(zip(one, other, strict=False))
     return next((at for at, (a, b) in pairs if a != b), min(len(one), len(other)))

@@ -10,7 +10,7 @@ from mlfigs.checking.numbers import json_changes
 from mlfigs.errors import InputError
 from mlfigs.publishing import manifest
 from mlfigs.publishing.contents import Contents
-from mlfigs.publishing.disk import held_by
+from mlfigs.publishing.disk import read_if_present
 from mlfigs.publishing.manifest import Manifest, as_json
 from mlfigs.publishing.mirror import Mirror
 from mlfigs.publishing.ownership import Ownership
@@ -33,26 +33,26 @@ class Finding:
         return f"{self.state}: {self.path}" + (f" ({self.change.what})" if self.change else "")
 
 
-class Audit:
+class CheckResult:
     """The manifest only words a finding, as stale or as edited; it never makes a file pass."""
 
     def __init__(self, folder: Path, plan: Plan, store: Store) -> None:
         self._folder, self._ownership = folder, Ownership(folder, plan)
         self._recorded = self._ownership.recorded
-        self._judged: dict[str, Finding | None] = {}
+        self._by_path: dict[str, Finding | None] = {}
         self._differing: list[str] = []
         self._mirror, self._copies = Mirror(plan, self._ownership), list[Path]()
         contents, copies = Contents(plan, store, self._ownership, self._is_current), []
         for path, fresh in contents:
             if path == manifest.NAME:
                 self._is_current(path, self._with_recorded_provenance(contents.manifest).encoded())
-            elif path not in self._judged:
+            elif path not in self._by_path:
                 self._is_current(path, fresh)
             if copy := self._mirror.place_of(path):
-                copies.append(self._of_copy(copy, path, fresh))
-        self.compared = len(self._judged)
+                copies.append(self._compare_copy(copy, path, fresh))
+        self.compared = len(self._by_path)
         self.findings = [
-            *filter(None, [*self._judged.values(), *copies]),
+            *filter(None, [*self._by_path.values(), *copies]),
             *(
                 Finding(
                     path, "left over", old=(folder / path).read_bytes(), figure=_figure_of(path)
@@ -73,9 +73,9 @@ class Audit:
             for name in dict.fromkeys(one.figure for one in self.findings if one.figure)
         }
         found = (file.relative_to(folder) for file in folder.glob("**/[!.]*") if file.is_file())
-        known = self._judged.keys() | self._recorded.files.keys()
-        self.strangers = sorted({file.as_posix() for file in found} - known)
-        self.foreign = list(self._ownership.foreign.figures)
+        known = self._by_path.keys() | self._recorded.files.keys()
+        self.unknown = sorted({file.as_posix() for file in found} - known)
+        self.other_figures = list(self._ownership.foreign.figures)
 
     def advice(self, config: Path) -> str:
         """What makes the check pass."""
@@ -94,20 +94,18 @@ class Audit:
         committed = file.read_bytes() if file.is_file() else None
         if committed != fresh:
             self._differing.append(path)
-        self._judged[path] = None
+        self._by_path[path] = None
         if committed is None:
-            self._judged[path] = Finding(path, "missing", new=fresh, figure=_figure_of(path))
+            self._by_path[path] = Finding(path, "missing", new=fresh, figure=_figure_of(path))
         elif change := compare(path, committed, fresh):
-            is_edited = path in self._recorded.files and not self._recorded.vouches_for(
-                path, committed
-            )
+            is_edited = path in self._recorded.files and not self._recorded.matches(path, committed)
             state = "edited" if is_edited else "stale"
-            self._judged[path] = Finding(path, state, change, committed, fresh, _figure_of(path))
-        return self._judged[path] is None
+            self._by_path[path] = Finding(path, state, change, committed, fresh, _figure_of(path))
+        return self._by_path[path] is None
 
-    def _of_copy(self, copy: Path, path: str, fresh: bytes) -> Finding | None:
+    def _compare_copy(self, copy: Path, path: str, fresh: bytes) -> Finding | None:
         """Its original's finding has the pictures."""
-        if (committed := held_by(copy)) == fresh:
+        if (committed := read_if_present(copy)) == fresh:
             return None
         self._copies.append(copy)
         if committed is None:

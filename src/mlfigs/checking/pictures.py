@@ -22,7 +22,7 @@ _LOSSY_ROUNDING = 24
 _VECTOR_TOLERANCE = 0.002  # In points
 _NUMBER = re.compile(rb"(?<![\w#.-])(-?\d+(?:\.\d+)?(?:e-?\d+)?)(?![\w.])")
 
-Frame = tuple[Bytes, int]  # Pixels, and milliseconds on screen
+TimedFrame = tuple[Bytes, int]  # Pixels, and milliseconds on screen
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,9 @@ def _shapes_mismatch(old: bytes, new: bytes) -> Mismatch | None:
     return None
 
 
-def _frames_mismatch(old: Iterator[Frame], new: Iterator[Frame], rounding: int) -> Mismatch | None:
+def _frames_mismatch(
+    old: Iterator[TimedFrame], new: Iterator[TimedFrame], rounding: int
+) -> Mismatch | None:
     """Compares what is on screen at each moment, so an optimiser may have merged equal frames."""
     (before, old_end), (after, new_end), number = next(old), next(new), 0
     found, most = None, 0
@@ -112,12 +114,12 @@ def difference(old: Bytes, new: Bytes) -> Bytes:
     return (np.maximum(old, new) - np.minimum(old, new)).max(axis=2)
 
 
-def _frames(image: Image.Image) -> Iterator[Frame]:
+def _frames(image: Image.Image) -> Iterator[TimedFrame]:
     for frame in ImageSequence.Iterator(image):
         yield np.asarray(frame.convert("RGBA")), round(frame.info.get("duration", 0))
 
 
-def _video_frames(video: bytes) -> Iterator[Frame]:
+def _video_frames(video: bytes) -> Iterator[TimedFrame]:
     import imageio.v2 as imageio
 
     with tempfile.TemporaryDirectory() as folder:

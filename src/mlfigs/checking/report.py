@@ -10,7 +10,7 @@ from pathlib import PurePath
 import numpy as np
 
 from mlfigs.arrays import Bytes
-from mlfigs.checking.findings import Audit, Finding
+from mlfigs.checking.findings import CheckResult, Finding
 from mlfigs.checking.pictures import difference
 from mlfigs.look import FILMS
 from mlfigs.publishing import gallery, manifest
@@ -30,7 +30,7 @@ _MEDIA_TYPES = {
 
 
 @dataclass(frozen=True)
-class Chapter:
+class FindingGroup:
     """The findings of one figure, or those of none."""
 
     name: str
@@ -43,14 +43,14 @@ class Chapter:
         return [detail for change in own if change for detail in change.details]
 
 
-def chapters(audit: Audit) -> list[Chapter]:
+def groups(result: CheckResult) -> list[FindingGroup]:
     """Figures with a cause of their own first. The manifest and the gallery only follow them."""
     found = [
-        Chapter(name, causes, [one for one in audit.findings if one.figure == name])
-        for name, causes in [*audit.causes.items(), ("", [])]
+        FindingGroup(name, causes, [one for one in result.findings if one.figure == name])
+        for name, causes in [*result.causes.items(), ("", [])]
     ]
-    for chapter in found:
-        chapter.findings.sort(
+    for group in found:
+        group.findings.sort(
             key=lambda one: (
                 one.path in _DERIVED,
                 not one.path.endswith(METRICS),
@@ -60,25 +60,27 @@ def chapters(audit: Audit) -> list[Chapter]:
     return sorted((one for one in found if one.findings), key=lambda one: not one.causes)
 
 
-def lines(found: Sequence[Chapter]) -> Iterator[str]:
-    is_explained = any(chapter.name for chapter in found)
-    for chapter in found:
-        yield from (f"{chapter.name}: {cause}" for cause in chapter.causes)
-        for finding in chapter.findings:
+def lines(found: Sequence[FindingGroup]) -> Iterator[str]:
+    is_explained = any(group.name for group in found)
+    for group in found:
+        yield from (f"{group.name}: {cause}" for cause in group.causes)
+        for finding in group.findings:
             yield finding.headline
             if finding.change and not (is_explained and finding.path in _DERIVED):
                 yield from (f"    {detail}" for detail in finding.change.details)
 
 
-def markdown(verdict: str, found: Sequence[Chapter]) -> str:
+def markdown(conclusion: str, found: Sequence[FindingGroup]) -> str:
     listing = html.escape("\n".join(islice(lines(found), 600)))
-    return f"### mlfigs check\n\n{verdict}\n\n" + (f"<pre>\n{listing}\n</pre>\n\n" if found else "")
+    return f"### mlfigs check\n\n{conclusion}\n\n" + (
+        f"<pre>\n{listing}\n</pre>\n\n" if found else ""
+    )
 
 
-def page(verdict: str, found: Sequence[Chapter]) -> bytes:
+def page(conclusion: str, found: Sequence[FindingGroup]) -> bytes:
     """Self-contained, so that it can be downloaded from CI as one file."""
     return render_page(
-        "report.html", verdict=verdict, chapters=found, views=_views, derived=_DERIVED
+        "report.html", conclusion=conclusion, groups=found, views=_views, derived=_DERIVED
     )
 
 

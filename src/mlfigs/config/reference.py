@@ -18,7 +18,7 @@ the config file. [Writing configs and data files](inputs.md) covers text, maths,
 CSV files.
 """
 
-_HEADINGS = {"Style": "`style`", "Site": "`site`", "Budget": "`limits`"} | {
+_HEADINGS = {"Style": "`style`", "Site": "`site`", "JobLimits": "`limits`"} | {
     section.__name__: heading
     for kind in KINDS.values()
     for section, heading in kind.settings.HEADINGS.items()

@@ -39,7 +39,7 @@ MayBeEmpty = BeforeValidator(lambda figures: {} if figures is None else figures)
 Allowance = Annotated[float, Number(0, 10**6, above=True)]
 
 
-class Budget(Section):
+class JobLimits(Section):
     """A job that passes one of these is stopped, with an error that names its figure or model."""
 
     fit_seconds: Allowance = 60.0
@@ -103,7 +103,7 @@ class Config(_Sections):  # type: ignore[misc]
     gallery: Flag = True
     """Whether to write `figures/index.html`."""
     site: Site = Field(default_factory=Site)
-    limits: Budget = Field(default_factory=Budget)
+    limits: JobLimits = Field(default_factory=JobLimits)
 
     @property
     def figures(self) -> Figures:

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from mlfigs.arrays import Bytes, Ints
-from mlfigs.timing import Timing, beats
+from mlfigs.timing import Timing, frame_periods
 
 # With these, x264 writes the same bytes on every CPU.
 _REPEATABLE = "-threads 1 -sws_flags +bitexact+accurate_rnd -x264-params cpu-independent=1"
@@ -30,7 +30,7 @@ class Mp4:
         # The hold is repeated frames, the very last one stretched to the GIF's exact length.
         self._seconds = sum(durations) / 1000
         self._fps = math.ceil(round(100 * timing.fps, 6)) / 100  # imageio passes on two decimals.
-        early = beats(len(durations), timing)
+        early = frame_periods(len(durations), timing)
         self._repeats = [*early, max(int(self._seconds * self._fps + 1e-6) - sum(early), 1)]
 
     def passing(self, frames: Iterable[Bytes]) -> Iterator[Bytes]:

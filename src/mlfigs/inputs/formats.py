@@ -11,7 +11,7 @@ from typing import Any
 
 from mlfigs import limits
 from mlfigs.errors import InputError, shortened, suggestion
-from mlfigs.inputs.rows import Row
+from mlfigs.inputs.rows import NumberedRow
 
 _EXCEL_ROWS = 2**20
 _ATTRIBUTE = re.compile(r"""@attribute +('.*?'|".*?"|\S+) +(date|integer|real|numeric)\b""", re.I)
@@ -19,11 +19,11 @@ _ATTRIBUTE = re.compile(r"""@attribute +('.*?'|".*?"|\S+) +(date|integer|real|nu
 
 def sheet_rows(
     name: str, content: bytes, sheet: str | None, decimal: str | None
-) -> tuple[str, list[Row]]:
+) -> tuple[str, list[NumberedRow]]:
     """The title of a workbook's sheet, and its rows that are not blank, all of one width."""
     import openpyxl
 
-    found: list[Row] = []
+    found: list[NumberedRow] = []
     try:
         unpacked = sum(one.file_size for one in zipfile.ZipFile(io.BytesIO(content)).infolist())
         limits.enforce("DATA_BYTES", unpacked, "path")
@@ -50,7 +50,7 @@ def sheet_rows(
     return chosen.title, [(number, cells + [""] * (width - len(cells))) for number, cells in found]
 
 
-def arff_rows(name: str, text: str, decimal: str | None) -> list[Row]:
+def arff_rows(name: str, text: str, decimal: str | None) -> list[NumberedRow]:
     """An ARFF file's attribute names, and then its data, numbered by line."""
     import arff
 

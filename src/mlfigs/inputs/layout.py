@@ -11,27 +11,27 @@ from itertools import chain, repeat
 
 from mlfigs.errors import InputError, listed, shortened
 from mlfigs.inputs.cells import is_missing, is_number, is_text, name_key
-from mlfigs.inputs.rows import SPACES, Row
+from mlfigs.inputs.rows import SPACES, NumberedRow
 
 HEADER_WITHIN = 50
-Names = Sequence[str] | Mapping[int, str]  # Of all columns, or by position from 1
+ColumnNames = Sequence[str] | Mapping[int, str]  # Of all columns, or by position from 1
 # A date, or a number gone wrong such as 1.2.3 or 2 cm
 _LIKE_NUMBER = re.compile(r"\W*\d[\W\d]*[a-zA-Z]{0,4}")
 
 
 @dataclass(frozen=True)
-class Layout:
+class TableLayout:
     separator: str
     names: list[str]  # Empty where a column has none
     start: int  # The number of the first row that may be data
 
 
 @dataclass(frozen=True)
-class _Top:
+class _FirstRows:
     """The first rows of a file, as one separator splits them."""
 
     separator: str
-    rows: list[Row]
+    rows: list[NumberedRow]
 
     def width(self, start: int = 0) -> tuple[int, float]:
         """The commonest number of cells from a row on, and the share of rows that have it."""
@@ -92,26 +92,26 @@ class _Top:
 
 def find_layout(
     file: str,
-    first_rows: Mapping[str, list[Row]],
+    first_rows: Mapping[str, list[NumberedRow]],
     wanted: Sequence[str],
-    names: Names | None,
+    names: ColumnNames | None,
     has_header: bool,
-) -> Layout:
+) -> TableLayout:
     """Find the layout from a file's first rows, as each possible separator splits them.
 
     `has_header` vouches for a header that looks like data, or that `names` replace.
     """
-    tops = [_Top(separator, rows) for separator, rows in first_rows.items() if rows]
+    tops = [_FirstRows(separator, rows) for separator, rows in first_rows.items() if rows]
     if not tops:
         raise InputError(f"{file} is empty, or is not a table", "path")
     if names is not None:
         least = max(names) if isinstance(names, Mapping) else len(names)
         wide = [top for top in tops if top.width()[0] >= least] or tops
-        return _named_by_user(file, max(wide, key=_Top.tidiness), names, has_header)
+        return _named_by_user(file, max(wide, key=_FirstRows.tidiness), names, has_header)
 
     keys = {name_key(name) for name in wanted}
 
-    def likeness(candidate: tuple[_Top, int]) -> tuple[int, float]:
+    def likeness(candidate: tuple[_FirstRows, int]) -> tuple[int, float]:
         top, at = candidate
         named = len(keys & {name_key(cell) for cell in top.rows[at][1]})
         return named, top.width(at)[1] - at if named else 0
@@ -120,11 +120,11 @@ def find_layout(
         ((top, at) for top in tops for at in range(min(len(top.rows), HEADER_WITHIN))), key=likeness
     )
     if not likeness((top, at))[0]:
-        top = max(tops, key=_Top.tidiness)
+        top = max(tops, key=_FirstRows.tidiness)
         at = next(at for at, (_, cells) in enumerate(top.rows) if len(cells) == top.width()[0])
     number, header = top.rows[at]
     if not has_header and top.numeric_columns(at) and not top.is_header(at, keys):
-        raise _no_header(file, max(tops, key=_Top.tidiness), wanted)
+        raise _no_header(file, max(tops, key=_FirstRows.tidiness), wanted)
     numeric = top.numeric_columns(at + 1)
     for above, cells in top.rows[:at]:
         if numeric and len(cells) == len(header) and all(is_number(cells[one]) for one in numeric):
@@ -142,14 +142,14 @@ def find_layout(
             f"{name} {below}".strip() if header.count(name) > 1 else name
             for name, below in zip(header, chain(cells, repeat("")), strict=False)
         ]
-    return Layout(top.separator, header, top.rows[end - 1][0] + 1)
+    return TableLayout(top.separator, header, top.rows[end - 1][0] + 1)
 
 
 def _has_number(cells: list[str]) -> bool:
     return any(is_number(cell) or _LIKE_NUMBER.fullmatch(cell.strip()) for cell in cells)
 
 
-def _named_by_user(file: str, top: _Top, names: Names, has_header: bool) -> Layout:
+def _named_by_user(file: str, top: _FirstRows, names: ColumnNames, has_header: bool) -> TableLayout:
     at = top.first_full_row()
     number, cells = top.rows[at]
     width = max(len(cells), top.width(at)[0])
@@ -173,10 +173,10 @@ def _named_by_user(file: str, top: _Top, names: Names, has_header: bool) -> Layo
             "columns",
         )
     header = [by_position.get(position, "") for position in range(1, width + 1)]
-    return Layout(top.separator, header, top.rows[end - 1][0] + 1 if end > at else number)
+    return TableLayout(top.separator, header, top.rows[end - 1][0] + 1 if end > at else number)
 
 
-def _no_header(file: str, top: _Top, wanted: Sequence[str]) -> InputError:
+def _no_header(file: str, top: _FirstRows, wanted: Sequence[str]) -> InputError:
     number, cells = top.rows[top.first_full_row()]
     is_complete = len(wanted) == len(cells) and not any(map(is_missing, wanted))
     names = wanted if is_complete else [f"c{at + 1}" for at in range(len(cells))]

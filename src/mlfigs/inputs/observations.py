@@ -54,7 +54,9 @@ def observations(
     class_names: list[str] = []
     if has_labels:
         # NA can be a class, but not in a file that writes it for a missing number.
-        gaps = {table.cells[name][row].strip() for name in numeric for row in _gaps(found[name])}
+        gaps = {
+            table.cells[name][row].strip() for name in numeric for row in _missing_rows(found[name])
+        }
         class_names, found[target] = labels.indexed(
             table, target, {"", *gaps}.__contains__, classes
         )
@@ -96,7 +98,7 @@ def usable_rows(
     return np.flatnonzero(is_usable)
 
 
-def _gaps(values: Floats) -> Ints:
+def _missing_rows(values: Floats) -> Ints:
     return np.flatnonzero(np.isnan(values))
 
 

@@ -9,10 +9,10 @@ from itertools import islice
 SPACES = " "  # As a separator: any run of spaces and tabs
 SEPARATORS = (",", ";", "\t", "|", SPACES)
 
-Row = tuple[int, list[str]]  # Its number, as a spreadsheet counts, and its cells
+NumberedRow = tuple[int, list[str]]  # Its number, as a spreadsheet counts, and its cells
 
 
-def rows(text: str, separator: str) -> Iterator[Row]:
+def rows(text: str, separator: str) -> Iterator[NumberedRow]:
     """Those that are not blank."""
     ended = False
 
@@ -34,9 +34,9 @@ def rows(text: str, separator: str) -> Iterator[Row]:
             yield number, row
 
 
-def first_rows(text: str, separator: str, most: int) -> list[Row]:
+def first_rows(text: str, separator: str, most: int) -> list[NumberedRow]:
     """The first rows, up to any that this separator cannot split."""
-    found: list[Row] = []
+    found: list[NumberedRow] = []
     with suppress(csv.Error):
         found.extend(islice(rows(text[:1_000_000], separator), most))
     return found

@@ -9,8 +9,8 @@ from mlfigs.errors import InputError, listed, shortened, suggestion
 from mlfigs.inputs.cells import name_key, tidy
 from mlfigs.inputs.files import decode
 from mlfigs.inputs.formats import arff_rows, sheet_rows
-from mlfigs.inputs.layout import HEADER_WITHIN, Layout, Names, find_layout
-from mlfigs.inputs.rows import SEPARATORS, SPACES, Row, first_rows, rows
+from mlfigs.inputs.layout import HEADER_WITHIN, ColumnNames, TableLayout, find_layout
+from mlfigs.inputs.rows import SEPARATORS, SPACES, NumberedRow, first_rows, rows
 from mlfigs.inputs.totals import cells_saying_total
 
 _ZIP, _OLD_WORKBOOK = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
@@ -38,7 +38,7 @@ def read_table(
     content: bytes,
     wanted: Sequence[str],
     encoding: str | None = None,
-    names: Names | None = None,
+    names: ColumnNames | None = None,
     has_header: bool = False,
     sheet: str | None = None,
     decimal: str | None = None,
@@ -64,7 +64,7 @@ def read_table(
         f"{name} is not UTF-8, and has too little text to tell its encoding by; {_ENCODINGS}",
         "encoding",
     )
-    found: Iterable[Row]
+    found: Iterable[NumberedRow]
     if name.lower().endswith(".arff"):
         found = arff_rows(name, text, decimal)
         layout = find_layout(name, {",": found[:_TOP]}, wanted, names, has_header=True)
@@ -105,7 +105,9 @@ def position(file: str, header: Sequence[str], column: str) -> int:
     )
 
 
-def _read(name: str, found: Iterable[Row], layout: Layout, wanted: Sequence[str]) -> Table:
+def _read(
+    name: str, found: Iterable[NumberedRow], layout: TableLayout, wanted: Sequence[str]
+) -> Table:
     width, lines = len(layout.names), list[int]()
     columns = [(position(name, layout.names, one), list[str]()) for one in wanted]
     said_total: dict[int, list[int]] = {}
@@ -114,7 +116,7 @@ def _read(name: str, found: Iterable[Row], layout: Layout, wanted: Sequence[str]
             if line < layout.start:
                 continue
             if len(row) != width:
-                row = _evened(row, layout, f"{name}, row {line}")
+                row = _padded(row, layout, f"{name}, row {line}")
             for at in cells_saying_total(row):
                 said_total.setdefault(at, []).append(len(lines))
             lines.append(line)
@@ -129,7 +131,7 @@ def _read(name: str, found: Iterable[Row], layout: Layout, wanted: Sequence[str]
     return Table(name, layout.separator, lines, by_name, said_total)
 
 
-def _evened(row: list[str], layout: Layout, place: str) -> list[str]:
+def _padded(row: list[str], layout: TableLayout, place: str) -> list[str]:
     """A row of another length than the header, where it is plain which cells are empty."""
     width = len(layout.names)
     if "".join(row[width:]).strip():

@@ -8,8 +8,8 @@ from typing import Any
 from mlfigs.kinds import KINDS
 from mlfigs.look import variant_suffix
 from mlfigs.publishing import gallery, manifest
-from mlfigs.publishing.cards import Card, shape_of
-from mlfigs.publishing.disk import held_by
+from mlfigs.publishing.built import BuiltFigure, shape_of
+from mlfigs.publishing.disk import read_if_present
 from mlfigs.publishing.manifest import Manifest, as_json
 from mlfigs.publishing.metrics import metrics
 from mlfigs.publishing.ownership import Ownership
@@ -38,7 +38,7 @@ class Contents:
         self._folder, self._earlier = ownership.folder, ownership.recorded
         self._foreign = ownership.foreign.figures
         self.manifest = Manifest()
-        self.cards: list[Card] = []
+        self.figures: list[BuiltFigure] = []
 
     def __iter__(self) -> Iterator[tuple[str, bytes]]:
         plan, earlier = self._plan, self._earlier.figures
@@ -54,21 +54,21 @@ class Contents:
                 yield from self._built(name, plan.figures[name])
             elif name in earlier:
                 self._keep(name)
-        cards = [card for card in self.cards if self.manifest.figures[card.name]["gallery"]]
-        if plan.gallery or cards:
-            yield self._listed(gallery.NAME, gallery.gallery(cards))
+        figures = [built for built in self.figures if self.manifest.figures[built.name]["gallery"]]
+        if plan.gallery or figures:
+            yield self._listed(gallery.NAME, gallery.gallery(figures))
         yield manifest.NAME, self.manifest.encoded()
 
-    def published(self) -> tuple[dict[str, Card], list[str]]:
-        """The cards, by name, and the snippets of the figures that figures/ holds now."""
-        cards = {}
+    def published(self) -> tuple[dict[str, BuiltFigure], list[str]]:
+        """The figures, by name, and the snippets of the figures that figures/ holds now."""
+        figures = {}
         for name in self._earlier.figures:
             # Another release's settings or numbers may not fit our prose.
             with suppress(LookupError, TypeError, ValueError):
                 if numbers := self._intact(f"{name}/{METRICS}"):
-                    cards[name] = _card(self._earlier, name, json.loads(numbers), {})
+                    figures[name] = _built_figure(self._earlier, name, json.loads(numbers), {})
         snippets = [path for path in self._earlier.files if path.endswith(".md")]
-        return cards, [self._intact(path).decode() for path in snippets]
+        return figures, [self._intact(path).decode() for path in snippets]
 
     def _built(self, name: str, figure: PlannedFigure) -> Iterator[tuple[str, bytes]]:
         entry: dict[str, Any] = {
@@ -87,12 +87,12 @@ class Contents:
         for file, content in self._made_by_jobs(figure):
             shapes[file] = shape_of(file, content)
             yield self._listed(f"{name}/{file}", content)
-        card = _card(self.manifest, name, metrics(figure, self._store), shapes)
-        for language in card.prose:
+        built = _built_figure(self.manifest, name, metrics(figure, self._store), shapes)
+        for language in built.prose:
             file = f"snippet{variant_suffix(language)}.md"
-            yield self._listed(f"{name}/{file}", card.snippet(language, card.themes).encode())
-            card.files[file] = self.manifest.files[f"{name}/{file}"]
-        self.cards.append(card)
+            yield self._listed(f"{name}/{file}", built.snippet(language, built.themes).encode())
+            built.files[file] = self.manifest.files[f"{name}/{file}"]
+        self.figures.append(built)
 
     def _made_by_jobs(self, figure: PlannedFigure) -> Iterator[tuple[str, bytes]]:
         for key in figure.jobs:
@@ -107,13 +107,15 @@ class Contents:
         # A figure that was damaged since is left out of the gallery until it is built again.
         if (content := self._intact(f"{name}/{METRICS}")) and entry["kind"] in KINDS:
             files = (self._folder / path for path in self._earlier.files_of(name))
-            shapes = {file.name: shape_of(file.name, held_by(file) or b"") for file in files}
-            self.cards.append(_card(self.manifest, name, json.loads(content), shapes))
+            shapes = {
+                file.name: shape_of(file.name, read_if_present(file) or b"") for file in files
+            }
+            self.figures.append(_built_figure(self.manifest, name, json.loads(content), shapes))
 
     def _intact(self, path: str) -> bytes:
         """A file of figures/ if it is as we wrote it, or else nothing."""
-        content = held_by(self._folder / path) or b""
-        return content if self._earlier.vouches_for(path, content) else b""
+        content = read_if_present(self._folder / path) or b""
+        return content if self._earlier.matches(path, content) else b""
 
     def _listed(self, path: str, content: bytes) -> tuple[str, bytes]:
         recorded = self._is_current(path, content) and self._earlier.files.get(path)
@@ -121,11 +123,15 @@ class Contents:
         return path, content
 
 
-def _card(listing: Manifest, name: str, numbers: dict[str, Any], shapes: dict[str, Any]) -> Card:
+def _built_figure(
+    listing: Manifest, name: str, numbers: dict[str, Any], shapes: dict[str, Any]
+) -> BuiltFigure:
     entry = listing.figures[name]
     files = {path.split("/")[1]: one for path, one in listing.files_of(name).items()}
     prose = {
         language: describe(name, entry["kind"], entry["settings"], numbers, language)
         for language in entry["settings"]["style"]["languages"]
     }
-    return Card(name, entry["settings"], numbers, files, shapes, prose, entry.get("html", True))
+    return BuiltFigure(
+        name, entry["settings"], numbers, files, shapes, prose, entry.get("html", True)
+    )

@@ -7,16 +7,16 @@ from pathlib import Path
 _UNFINISHED = ".mlfigs-new-"
 
 
-def keep(folder: Path, path: str, content: bytes) -> Path:
+def keep_copy(folder: Path, path: str, content: bytes) -> Path:
     """A copy beside figures/, under a name that no other content has."""
     usual = folder.with_name("figures.kept") / path
     names = (usual.with_stem(f"{usual.stem}-{at}") if at > 1 else usual for at in count(1))
-    copy = next(name for name in names if not name.exists() or held_by(name) == content)
-    staged(copy, content).replace(copy)
+    copy = next(name for name in names if not name.exists() or read_if_present(name) == content)
+    write_staged(copy, content).replace(copy)
     return copy
 
 
-def staged(target: Path, content: bytes) -> Path:
+def write_staged(target: Path, content: bytes) -> Path:
     """Beside its target, since a rename cannot cross file systems."""
     target.parent.mkdir(parents=True, exist_ok=True)
     path = target.with_name(_UNFINISHED + target.name)
@@ -50,5 +50,5 @@ def clear_unfinished(*folders: Path) -> None:
         file.unlink()
 
 
-def held_by(path: Path) -> bytes | None:
+def read_if_present(path: Path) -> bytes | None:
     return path.read_bytes() if path.is_file() else None

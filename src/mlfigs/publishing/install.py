@@ -9,9 +9,9 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from mlfigs.publishing.cards import Card
+from mlfigs.publishing.built import BuiltFigure
 from mlfigs.publishing.contents import Contents
-from mlfigs.publishing.disk import clear_unfinished, held_by, keep, staged
+from mlfigs.publishing.disk import clear_unfinished, keep_copy, read_if_present, write_staged
 from mlfigs.publishing.gallery import write_player_scripts
 from mlfigs.publishing.manifest import Manifest
 from mlfigs.publishing.mirror import Mirror
@@ -22,33 +22,33 @@ from mlfigs.workflow.store import Store
 
 
 @dataclass
-class Outcome:
+class PublishResult:
     manifest: Manifest
     written: list[str] = field(default_factory=list)
     kept: dict[str, Path] = field(default_factory=dict)  # Copies of what was written over
     removed: list[str] = field(default_factory=list)
     spared: list[str] = field(default_factory=list)  # No longer wanted, but edited by someone
     posts: list[Revision] = field(default_factory=list)
-    cards: list[Card] = field(default_factory=list)
+    figures: list[BuiltFigure] = field(default_factory=list)
     copied: int = 0  # Pictures, to `site.images`
 
 
-def install(plan: Plan, store: Store) -> Outcome:
+def install(plan: Plan, store: Store) -> PublishResult:
     folder = Path(plan.figures_folder)
     ownership = Ownership(folder, plan)
     contents, mirror = Contents(plan, store, ownership), Mirror(plan, ownership)
-    outcome, fresh, copies = Outcome(contents.manifest), dict[str, Path](), dict[Path, str]()
+    outcome, fresh, copies = PublishResult(contents.manifest), dict[str, Path](), dict[Path, str]()
     with store.scratch() as scratch:
         for path, content in contents:
             copy = mirror.place_of(path)
-            if held_by(folder / path) != content:
+            if read_if_present(folder / path) != content:
                 outcome.written.append(path)
-            if copy and held_by(copy) != content:
+            if copy and read_if_present(copy) != content:
                 copies[copy] = path
             if outcome.written[-1:] == [path] or copy in copies:
                 fresh[path] = scratch / str(len(fresh))
                 fresh[path].write_bytes(content)
-        posts, outcome.cards = Posts(plan, contents), contents.cards
+        posts, outcome.figures = Posts(plan, contents), contents.figures
         outcome.posts, outcome.copied = posts.revisions(), len(copies)
         if outcome.written or copies or (folder / JOURNAL).exists():
             ownership.refuse_to_write(outcome.written, plan.force)
@@ -57,44 +57,45 @@ def install(plan: Plan, store: Store) -> Outcome:
     for revision in outcome.posts:
         if copy := posts.write(revision):
             outcome.kept[f"text between the markers of {revision.path}"] = copy
-    write_player_scripts(plan, store, contents.cards)
+    write_player_scripts(plan, store, contents.figures)
     return outcome
 
 
 def _replace(
     ownership: Ownership,
     mirror: Mirror,
-    outcome: Outcome,
+    outcome: PublishResult,
     fresh: dict[str, Path],
     copies: dict[Path, str],
 ) -> None:
     folder, journal = ownership.folder, ownership.folder / JOURNAL
     both = [one.encoded().decode() for one in (ownership.recorded, outcome.manifest)]
-    staged(journal, json.dumps(both).encode()).replace(journal)
+    write_staged(journal, json.dumps(both).encode()).replace(journal)
     targets = copies | {folder / path: path for path in outcome.written}
     places = [place for place in (folder, mirror.folder) if place]
     clear_unfinished(*places)
     try:
         # All is staged first, so that a full disk or a read-only folder changes nothing.
         ready = {
-            target: staged(target, fresh[path].read_bytes()) for target, path in targets.items()
+            target: write_staged(target, fresh[path].read_bytes())
+            for target, path in targets.items()
         }
         _remove_unwanted(ownership, outcome)
         _remove_copies(mirror, outcome)
         for target, path in targets.items():
-            found = held_by(target)
+            found = read_if_present(target)
             if found and target in copies:
                 if not mirror.is_as_written(target):
-                    outcome.kept[str(target)] = keep(folder, path, found)
+                    outcome.kept[str(target)] = keep_copy(folder, path, found)
             elif found and (not ownership.is_as_written(path, found) or ownership.is_input(path)):
-                outcome.kept[path] = keep(folder, path, found)
+                outcome.kept[path] = keep_copy(folder, path, found)
             ready[target].replace(target)
     finally:
         clear_unfinished(*places)
     journal.unlink()
 
 
-def _remove_copies(mirror: Mirror, outcome: Outcome) -> None:
+def _remove_copies(mirror: Mirror, outcome: PublishResult) -> None:
     for copy in mirror.unwanted(outcome.manifest):
         if mirror.is_as_written(copy):
             copy.unlink()
@@ -105,7 +106,7 @@ def _remove_copies(mirror: Mirror, outcome: Outcome) -> None:
             outcome.spared.append(str(copy))
 
 
-def _remove_unwanted(ownership: Ownership, outcome: Outcome) -> None:
+def _remove_unwanted(ownership: Ownership, outcome: PublishResult) -> None:
     for path in ownership.unwanted(outcome.manifest):
         file = ownership.folder / path
         if ownership.is_as_written(path, file.read_bytes()):

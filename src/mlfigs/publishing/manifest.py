@@ -44,7 +44,7 @@ class Manifest:
     def files_of(self, name: str) -> dict[str, dict[str, Any]]:
         return {path: one for path, one in self.files.items() if path.startswith(f"{name}/")}
 
-    def vouches_for(self, path: str, content: bytes) -> bool:
+    def matches(self, path: str, content: bytes) -> bool:
         """Whether this is the file as we wrote it, but for line ends that git has changed."""
         recorded = self.files.get(path, {}).get("sha256")
         return recorded in (sha256(content), sha256(content.replace(b"\r\n", b"\n")))

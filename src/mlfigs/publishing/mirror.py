@@ -23,7 +23,7 @@ class Mirror:
         return self.folder / path if self.folder and _is_picture(path) else None
 
     def is_as_written(self, copy: Path) -> bool:
-        return copy in self._earlier and self._recorded.vouches_for(
+        return copy in self._earlier and self._recorded.matches(
             self._earlier[copy], copy.read_bytes()
         )
 
@@ -33,10 +33,10 @@ class Mirror:
         return sorted(copy for copy in left if not any(map(copy.samefile, kept)))
 
     def refuse_to_write(self, copies: list[Path]) -> None:
-        strangers = [one for one in copies if os.path.lexists(one) and one not in self._earlier]
-        if any(one.is_dir() for one in copies) or (strangers and not self._plan.force):
+        unknown = [one for one in copies if os.path.lexists(one) and one not in self._earlier]
+        if any(one.is_dir() for one in copies) or (unknown and not self._plan.force):
             raise InputError(
-                f"mlfigs has no record of writing {listed(map(str, strangers or copies), most=5)}; "
+                f"mlfigs has no record of writing {listed(map(str, unknown or copies), most=5)}; "
                 "move them away, or run `mlfigs build --force`, which keeps copies"
             )
 

@@ -24,7 +24,7 @@ class Ownership:
     def __init__(self, folder: Path, plan: Plan) -> None:
         self.folder, self._plan = folder, plan
         self.is_damaged = False
-        self.recorded = self._with_owners(_reconciled(folder, list(self._manifests())))
+        self.recorded = self._with_owners(_merged(folder, list(self._manifests())))
         # The figures of other configs that this one does not name, while they have any files.
         self.foreign = Manifest()
         for name, entry in self.recorded.figures.items():
@@ -33,14 +33,14 @@ class Ownership:
             if is_foreign and any((folder / path).exists() for path in files):
                 self.foreign.figures[name] = entry
                 self.foreign.files.update(files)
-        self._listed = Paths(folder, self.recorded.files)
+        self._listed = _PathIndex(folder, self.recorded.files)
 
     def is_as_written(self, path: str, content: bytes) -> bool:
         """Whether these bytes are only an earlier build's, and need no keeping."""
         if path == manifest.NAME:
             return not self.is_damaged
         spelling = self._listed.spelling(path) or path
-        return self.recorded.vouches_for(spelling, content) and not self._is_orphan(spelling)
+        return self.recorded.matches(spelling, content) and not self._is_taken_over(spelling)
 
     def is_input(self, path: str) -> bool:
         """Whether a figure of any config here reads this file."""
@@ -52,7 +52,7 @@ class Ownership:
 
     def unwanted(self, wanted: Manifest) -> list[str]:
         """The files that we wrote and that nothing needs any longer."""
-        paths = Paths(self.folder, wanted.files)
+        paths = _PathIndex(self.folder, wanted.files)
         return [
             path
             for path in self.recorded.files
@@ -83,20 +83,20 @@ class Ownership:
             owner = self.recorded.figures.get(name, {}).get("config")
             if owner and owner != self._plan.config_name and self._still_has(owner, name):
                 yield f"{self.folder / name} is a figure of {owner}; rename one of the two"
-        strangers = [
+        unknown = [
             str(self.folder / path)
             for path in paths
             if os.path.lexists(self.folder / path) and path != manifest.NAME
             if not self._listed.spelling(path)
         ]
-        if strangers:
-            yield f"mlfigs has no record of writing {listed(strangers, most=5)}; move them away"
+        if unknown:
+            yield f"mlfigs has no record of writing {listed(unknown, most=5)}; move them away"
 
     def _is_among(self, path: str, sources: Iterable[str]) -> bool:
         home = Path(self._plan.config_folder)
         return any(_is_same_file(self.folder / path, home / source) for source in sources)
 
-    def _is_orphan(self, path: str) -> bool:
+    def _is_taken_over(self, path: str) -> bool:
         """Of a figure that this config takes over, and that may be all that is left of another."""
         name = path.split("/")[0]
         owner = self.recorded.figures.get(name, {}).get("config", self._plan.config_name)
@@ -135,8 +135,8 @@ class Ownership:
         return replace(recorded, figures=recorded.figures | owned)
 
 
-class Paths:
-    """Paths, and their other spellings where the file system ignores case, as macOS's does."""
+class _PathIndex:
+    """_PathIndex, and their other spellings where the file system ignores case, as macOS's does."""
 
     def __init__(self, folder: Path, paths: Iterable[str]) -> None:
         self._folder, self._by_folded = folder, {path.casefold(): path for path in paths}
@@ -148,7 +148,7 @@ class Paths:
         return own if is_same else None
 
 
-def _reconciled(folder: Path, manifests: list[Manifest]) -> Manifest:
+def _merged(folder: Path, manifests: list[Manifest]) -> Manifest:
     """All that any of them lists, each file as recorded by one that matches it on disk."""
     merged = Manifest()
     for one in manifests:
@@ -157,7 +157,7 @@ def _reconciled(folder: Path, manifests: list[Manifest]) -> Manifest:
         for path, entry in one.files.items():
             file = folder / path
             is_disputed = merged.files.setdefault(path, entry) != entry
-            if is_disputed and file.is_file() and one.vouches_for(path, file.read_bytes()):
+            if is_disputed and file.is_file() and one.matches(path, file.read_bytes()):
                 merged.files[path] = entry
     return merged
 

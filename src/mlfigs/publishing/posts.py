@@ -10,10 +10,10 @@ from mlfigs.inputs.files import read_bytes
 from mlfigs.locales import LANGUAGES
 from mlfigs.publishing import markdown
 from mlfigs.publishing.contents import Contents
-from mlfigs.publishing.disk import keep, overwrite
+from mlfigs.publishing.disk import keep_copy, overwrite
 from mlfigs.publishing.markers import front_matter, look_alikes
 from mlfigs.publishing.quoting import quoted
-from mlfigs.publishing.spans import Span, edited, spans_in
+from mlfigs.publishing.spans import MarkedSpan, edited, spans_in
 from mlfigs.workflow.plan import Plan
 from mlfigs.workflow.posts import post_paths
 
@@ -25,7 +25,7 @@ class Revision:
     path: Path
     old: bytes
     new: bytes
-    stale: list[tuple[Span, str, str]]  # With what each holds, and what it should
+    stale: list[tuple[MarkedSpan, str, str]]  # With what each holds, and what it should
     replaces_author: bool = False  # Whether it replaces text that we may not have written
 
 
@@ -33,7 +33,7 @@ class Posts:
     """Made before figures/ changes, since that shows what the last build wrote into spans."""
 
     def __init__(self, plan: Plan, contents: Contents) -> None:
-        self._plan, self._cards = plan, {card.name: card for card in contents.cards}
+        self._plan, self._figures = plan, {built.name: built for built in contents.figures}
         self._earlier, self._snippets = contents.published() if plan.site["posts"] else ({}, [])
 
     def revisions(self) -> list[Revision]:
@@ -53,7 +53,7 @@ class Posts:
         path = revision.path
         for _ in range(_MOST_TRIES):
             # Always made first, since writing in place is not atomic. No site publishes a .bak.
-            copy = keep(Path(self._plan.figures_folder), f"{path.name}.bak", revision.old)
+            copy = keep_copy(Path(self._plan.figures_folder), f"{path.name}.bak", revision.old)
             try:
                 is_written = overwrite(path, revision.old, revision.new)
             except OSError as error:
@@ -91,7 +91,7 @@ class Posts:
                 before = quoted(span.name, self._earlier, [], language) or ""
                 ours += [before, _adapted(before, span, is_mdx)]
             with under(span.line):
-                content = quoted(span.name, self._cards, self._plan.figures, language)
+                content = quoted(span.name, self._figures, self._plan.figures, language)
                 if content is None:
                     continue
                 held = text[span.inside]
@@ -105,13 +105,13 @@ class Posts:
         return Revision(path, old, new.encode(), stale, bool(authors))
 
 
-def _adapted(content: str, span: Span, is_mdx: bool) -> str:
+def _adapted(content: str, span: MarkedSpan, is_mdx: bool) -> str:
     if span.is_in_html:
         return markdown.as_html(content)
     return markdown.as_mdx(content) if is_mdx else content
 
 
-def _refuse_misfit(span: Span, held: str, content: str) -> None:
+def _refuse_misfit(span: MarkedSpan, held: str, content: str) -> None:
     if "\n" in content and not span.is_block:
         raise InputError("a table's markers need lines of their own")
     if "\n" not in content and "\n\n" in "\n".join(_lines(held)).strip():

@@ -1,6 +1,6 @@
 """The last step of a build."""
 
-from mlfigs.publishing.install import Outcome, install
+from mlfigs.publishing.install import PublishResult, install
 from mlfigs.publishing.summary import summary
 from mlfigs.workflow.plan import Plan
 from mlfigs.workflow.store import Store
@@ -13,6 +13,6 @@ def publish(plan: Plan, store: Store) -> str:
     return "\n".join(summary(plan, store, outcome))
 
 
-def tidy(plan: Plan, store: Store, outcome: Outcome) -> None:
+def tidy(plan: Plan, store: Store, outcome: PublishResult) -> None:
     configs = {entry["config"] for entry in outcome.manifest.figures.values()}
     store.keep_only(plan.config_name, plan.jobs, configs)

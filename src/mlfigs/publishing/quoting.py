@@ -8,53 +8,53 @@ from typing import Any
 from mlfigs.errors import InputError, listed, shortened, suggestion
 from mlfigs.look import FILMS, STILLS, variant_suffix
 from mlfigs.publishing import markdown
-from mlfigs.publishing.cards import Card
+from mlfigs.publishing.built import BuiltFigure
 from mlfigs.words import literal, number, percent, sweep_value
 
 _FORMAT = re.compile(r"\s+(,?\.\d[f%eg])$")
 
 
 def quoted(
-    name: str, cards: Mapping[str, Card], unbuilt: Collection[str], language: str
+    name: str, figures: Mapping[str, BuiltFigure], unbuilt: Collection[str], language: str
 ) -> str | None:
     """As Markdown. None for a figure of the config that this build has left out."""
     name = unicodedata.normalize("NFC", name)
-    figures = [one for one in [*cards, *unbuilt] if name.startswith((f"{one}.", f"{one}/"))]
-    if not figures:
-        hint = suggestion(re.split("[./]", name)[0], [*cards, *unbuilt])
+    matches = [one for one in [*figures, *unbuilt] if name.startswith((f"{one}.", f"{one}/"))]
+    if not matches:
+        hint = suggestion(re.split("[./]", name)[0], [*figures, *unbuilt])
         raise InputError(
             f"{shortened(name)} is not FIGURE.NUMBER or FIGURE/PICTURE of any figure; {hint}"
         )
-    if (card := cards.get(figure := max(figures, key=len))) is None:
+    if (built := figures.get(figure := max(matches, key=len))) is None:
         return None
-    language = language if language in card.prose else next(iter(card.prose))
+    language = language if language in built.prose else next(iter(built.prose))
     rest = name[len(figure) + 1 :]
     if name[len(figure)] == "/":
-        return _picture(card, rest, language)
+        return _picture(built, rest, language)
     if rest in ("table", "caption"):
-        caption = markdown.paragraph(card.prose[language].caption)
-        return card.tables(language) if rest == "table" else caption
+        caption = markdown.paragraph(built.prose[language].caption)
+        return built.tables(language) if rest == "table" else caption
     path, format_, *_ = *_FORMAT.split(rest), ""
-    return markdown.escaped(_text(*_at(card.metrics, path, figure), format_))
+    return markdown.escaped(_text(*_look_up(built.metrics, path, figure), format_))
 
 
-def _picture(card: Card, file: str, language: str) -> str:
+def _picture(built: BuiltFigure, file: str, language: str) -> str:
     """A language or theme in the file's name is kept; else they are the post's and the reader's."""
     picture, *variant, format_ = file.split(".") if "." in file else (file, "")
-    language = next((one for one in variant if one in card.prose), language)
-    themes = [one for one in variant if one in card.themes] or card.themes
+    language = next((one for one in variant if one in built.prose), language)
+    themes = [one for one in variant if one in built.themes] or built.themes
     key = f"{picture}.gif" if format_ in FILMS else picture
     files = {one: f"{picture}{variant_suffix(language, one)}.{format_}" for one in themes}
-    is_known = set(variant) <= {*card.prose, *card.themes} and key in card.prose[language].alts
-    if not (is_known and set(files.values()) <= card.files.keys()):
-        pictures = [one for one in card.files if one.endswith((*STILLS, *FILMS))]
+    is_known = set(variant) <= {*built.prose, *built.themes} and key in built.prose[language].alts
+    if not (is_known and set(files.values()) <= built.files.keys()):
+        pictures = [one for one in built.files if one.endswith((*STILLS, *FILMS))]
         raise InputError(
-            f"{card.name} has no picture {shortened(file)}; {suggestion(file, pictures)}"
+            f"{built.name} has no picture {shortened(file)}; {suggestion(file, pictures)}"
         )
-    return card.link(files, card.prose[language].alts[key])
+    return built.link(files, built.prose[language].alts[key])
 
 
-def _at(value: Any, path: str, within: str) -> tuple[Any, str]:
+def _look_up(value: Any, path: str, within: str) -> tuple[Any, str]:
     """And the last key on the way. Keys may hold dots, so the longest that fits is taken."""
     rest, key = "." + re.sub(r"\[(-?\d+)\]", r".\1", path), ""
     while rest:

@@ -15,7 +15,7 @@ _LINE_END = re.compile(r"[ \t]*(?:[\r\n]|$)")
 
 
 @dataclass(frozen=True)
-class Span:
+class MarkedSpan:
     name: str
     line: int
     inside: slice  # Between its markers
@@ -38,7 +38,7 @@ class Span:
         return self.newline.join(["", *before, self.indent + last])
 
 
-def spans_in(text: str, is_mdx: bool) -> list[Span]:
+def spans_in(text: str, is_mdx: bool) -> list[MarkedSpan]:
     """The spans of a post, if each renders as a plain number would. An error's key is its line."""
 
     def parsed(stand_ins: list[str]) -> dict[int, Nesting]:
@@ -67,7 +67,7 @@ def edited(text: str, edits: list[tuple[slice, str]]) -> str:
     return "".join([*pieces, text[at:]])
 
 
-def _paired(text: str, is_mdx: bool) -> Iterator[Span]:
+def _paired(text: str, is_mdx: bool) -> Iterator[MarkedSpan]:
     newline = found[0] if (found := re.search(r"\r\n?|\n", text)) else "\n"
     markers = markers_in(text, is_mdx)
     for opener in markers:
@@ -85,7 +85,7 @@ def _paired(text: str, is_mdx: bool) -> Iterator[Span]:
         if is_mdx and not is_block:  # MDX reads on after a comment.
             indent = None
         inside, whole = slice(opener.end(), closer.start()), slice(start, closer.end())
-        yield Span(name, line, inside, whole, indent, ends_line, is_block, newline)
+        yield MarkedSpan(name, line, inside, whole, indent, ends_line, is_block, newline)
 
 
 def _indent(before: str) -> str | None:
@@ -98,7 +98,7 @@ def _indent(before: str) -> str | None:
     return re.sub(r"[^>\t]", " ", before)
 
 
-def _fault(span: Span, plain: Nesting, marked: Nesting) -> str | None:
+def _fault(span: MarkedSpan, plain: Nesting, marked: Nesting) -> str | None:
     """What to write instead, where the markers would change how the post renders."""
     if "math" in plain[-1] + marked[-1]:
         return r"a marker cannot be in maths; end the formula before it, or write a price's $ as \$"

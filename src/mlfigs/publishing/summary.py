@@ -5,30 +5,32 @@ from collections.abc import Iterator
 from mlfigs.kinds import KINDS
 from mlfigs.look import FILMS
 from mlfigs.publishing import gallery
-from mlfigs.publishing.install import Outcome
+from mlfigs.publishing.install import PublishResult
 from mlfigs.publishing.metrics import metrics
 from mlfigs.words import file_size, so_many
 from mlfigs.workflow.plan import Plan, PlannedFigure
 from mlfigs.workflow.store import Store
 
 
-def summary(plan: Plan, store: Store, outcome: Outcome) -> Iterator[str]:
+def summary(plan: Plan, store: Store, outcome: PublishResult) -> Iterator[str]:
     for name in plan.selected:
-        yield from _of_figure(name, plan.figures[name], store, outcome)
-    yield from _of_other_files(plan, outcome)
+        yield from _figure_lines(name, plan.figures[name], store, outcome)
+    yield from _other_lines(plan, outcome)
     if plan.gallery:
         yield f"Gallery: {plan.figures_folder}/{gallery.NAME}"
 
 
-def changes(plan: Plan, store: Store, outcome: Outcome) -> Iterator[str]:
+def changes(plan: Plan, store: Store, outcome: PublishResult) -> Iterator[str]:
     """Without the figures that stayed as they were."""
     written = {path.split("/")[0] for path in outcome.written}
     for name in (name for name in plan.selected if name in written):
-        yield from _of_figure(name, plan.figures[name], store, outcome)
-    yield from _of_other_files(plan, outcome)
+        yield from _figure_lines(name, plan.figures[name], store, outcome)
+    yield from _other_lines(plan, outcome)
 
 
-def _of_figure(name: str, figure: PlannedFigure, store: Store, outcome: Outcome) -> Iterator[str]:
+def _figure_lines(
+    name: str, figure: PlannedFigure, store: Store, outcome: PublishResult
+) -> Iterator[str]:
     sizes = {path: entry["bytes"] for path, entry in outcome.manifest.files_of(name).items()}
     written = [path for path in sizes if path in outcome.written]
     state = f"built {len(written)} of" if written else "unchanged,"
@@ -44,7 +46,7 @@ def _of_figure(name: str, figure: PlannedFigure, store: Store, outcome: Outcome)
     yield from (f"  note: {note}" for key in figure.jobs for note in store.facts(key).notes)
 
 
-def _of_other_files(plan: Plan, outcome: Outcome) -> Iterator[str]:
+def _other_lines(plan: Plan, outcome: PublishResult) -> Iterator[str]:
     if outcome.copied:
         yield f"{plan.site['images']}: copied {so_many(outcome.copied, 'picture')}"
     for revision in outcome.posts:

@@ -13,60 +13,60 @@ import psutil
 from mlfigs.errors import EXIT_INTERRUPTED, InputError, Key
 from mlfigs.processes import die_with_parent
 from mlfigs.running.reporting import reported
-from mlfigs.running.worker import PUBLISH, Order, Worker, prepare_process
+from mlfigs.running.worker import PUBLISH, JobRequest, Worker, prepare_process
 from mlfigs.workflow.plan import errors_located
 
-SECONDS_BETWEEN_LOOKS = 0.1
+POLL_SECONDS = 0.1
 # What a worker still holds would count against its next job.
 _MOST_BYTES_KEPT, _MOST_OF_LIMIT_KEPT = 350e6, 0.1
 
 
-class Supervision:
-    def __init__(self, order: Order, worker: Worker, streams: Sequence[int]) -> None:
-        self._order, self.worker, self._errors = order, worker, streams[1]
-        store, self._plan = order.opened()
-        self._job = None if order.step == PUBLISH else self._plan.jobs[order.key]
+class Supervisor:
+    def __init__(self, request: JobRequest, worker: Worker, streams: Sequence[int]) -> None:
+        self._request, self.worker, self._errors = request, worker, streams[1]
+        store, self._plan = request.open_store()
+        self._job = None if request.rule == PUBLISH else self._plan.jobs[request.key]
         self._spent = store.spent.absolute()
-        self._before = _total(self._spent)
+        self._before = _seconds_spent(self._spent)
         self._fit: Key = ()
-        self._seconds = self._fit_started = self._weighed = 0.0
-        self._looked = time.monotonic()
-        worker.give(order, streams)
+        self._seconds = self._fit_started = self._memory_checked = 0.0
+        self._polled = time.monotonic()
+        worker.submit(request, streams)
 
     def status(self) -> int | None:
-        """None while the job runs. It never waits; after a failure, dismiss the worker."""
+        """None while the job runs. It never waits; after a failure, kill the worker."""
         try:
-            if (status := self._listen()) is None and self._job:
+            if (status := self._read_messages()) is None and self._job:
                 with errors_located(self._plan, self._job):
                     self._enforce_limits()
             return status
         except (InputError, OSError) as error:
             with open(self._errors, "w", encoding="utf-8", closefd=False) as errors:
-                log = Path(self._order.folder, self._order.log)
-                return reported(error, log, self._order.step, errors)
+                log = Path(self._request.folder, self._request.log)
+                return reported(error, log, self._request.rule, errors)
 
     @property
-    def leaves_worker_fit(self) -> bool:
+    def can_reuse_worker(self) -> bool:
         """matplotlib would go on using a font that it has loaded, though the file changed."""
         most = min(_MOST_BYTES_KEPT, _MOST_OF_LIMIT_KEPT * 1e9 * self._plan.budget["memory_gb"])
         is_large = psutil.Process(self.worker.pid).memory_info().rss > most
         return not (is_large or (self._job and "font" in self._job.sources))
 
-    def _listen(self) -> int | None:
-        earlier, self._looked = self._looked, time.monotonic()
-        self._seconds += min(self._looked - earlier, 1.0)  # Time spent suspended does not count.
+    def _read_messages(self) -> int | None:
+        earlier, self._polled = self._polled, time.monotonic()
+        self._seconds += min(self._polled - earlier, 1.0)  # Time spent suspended does not count.
         while self.worker.channel.poll():
             try:
-                news = self.worker.news()
+                message = self.worker.receive()
             except (EOFError, ConnectionError):
-                ending = self.worker.dismiss()
-                how = f"was killed by signal {-ending}" if ending < 0 else "stopped early"
+                code = self.worker.kill()
+                how = f"was killed by signal {-code}" if code < 0 else "stopped early"
                 raise OSError(f"it {how}") from None
-            if isinstance(news, int):
+            if isinstance(message, int):
                 with self._spent.open("a") as file:
                     file.write(f"{self._seconds:.2f}\n")
-                return news
-            self._fit, self._fit_started = news, self._seconds
+                return message
+            self._fit, self._fit_started = message, self._seconds
         return None
 
     def _enforce_limits(self) -> None:
@@ -80,31 +80,31 @@ class Supervision:
             raise over("one fit, with its predictions, took more than {:g} s", "fit_seconds")
         if self._before + self._seconds > 60 * budget["minutes"]:
             raise over("the build's jobs took more than {:g} minutes", "minutes")
-        if self._seconds - self._weighed > 2 * SECONDS_BETWEEN_LOOKS:
-            self._weighed = self._seconds
+        if self._seconds - self._memory_checked > 2 * POLL_SECONDS:
+            self._memory_checked = self._seconds
             if _holds_more_than(self.worker.pid, 1e9 * budget["memory_gb"]):
                 raise over("this took more than {:g} GB of memory", "memory_gb")
 
 
-def run_alone(order: Order, is_wanted: Callable[[], bool]) -> int:
-    """Where there is no workshop, as on a cluster's node."""
+def run_alone(request: JobRequest, is_wanted: Callable[[], bool]) -> int:
+    """Where there is no pool, as on a cluster's node."""
     prepare_process()
     die_with_parent()
     worker = Worker()
     try:
-        supervision = Supervision(order, worker, (1, 2))
+        supervisor = Supervisor(request, worker, (1, 2))
         while is_wanted():
-            worker.channel.poll(SECONDS_BETWEEN_LOOKS)
-            if (status := supervision.status()) is not None:
+            worker.channel.poll(POLL_SECONDS)
+            if (status := supervisor.status()) is not None:
                 return status
     except KeyboardInterrupt:
         pass
     finally:
-        worker.dismiss()
+        worker.kill()
     return EXIT_INTERRUPTED
 
 
-def _total(spent: Path) -> float:
+def _seconds_spent(spent: Path) -> float:
     """Of the seconds that this build's finished jobs have listed."""
     return sum(map(float, spent.read_text().split())) if spent.exists() else 0.0
 

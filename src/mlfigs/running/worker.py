@@ -22,7 +22,7 @@ from mlfigs.workflow.store import Store
 PUBLISH = "publish"
 
 
-class Order(NamedTuple):
+class JobRequest(NamedTuple):
     """The working directory, and the arguments of scripts/job.py."""
 
     folder: str
@@ -36,10 +36,10 @@ class Order(NamedTuple):
         return "/".join(self.output.split("/")[-2:])
 
     @property
-    def step(self) -> str:
+    def rule(self) -> str:
         return self.key.split("/")[0]
 
-    def opened(self) -> tuple[Store, Plan]:
+    def open_store(self) -> tuple[Store, Plan]:
         os.chdir(self.folder)
         store = Store(Path(self.store))
         return store, Plan.read(store.plan)
@@ -48,7 +48,7 @@ class Order(NamedTuple):
 class Worker:
     def __init__(self) -> None:
         self.channel, theirs = Pipe()
-        self.steps: set[str] = set()  # That it has run
+        self.rules: set[str] = set()  # That it has run
         self.pid = os.fork()
         if self.pid == 0:
             try:
@@ -61,25 +61,25 @@ class Worker:
                 os._exit(1)  # Unloading matplotlib takes a tenth of a second.
         theirs.close()
 
-    def give(self, order: Order, streams: Sequence[int]) -> None:
+    def submit(self, request: JobRequest, streams: Sequence[int]) -> None:
         """The job writes to these two, as its stdout and stderr."""
-        self.channel.send_bytes(json.dumps(order).encode())
+        self.channel.send_bytes(json.dumps(request).encode())
         for stream in streams:
             send_handle(self.channel, stream, self.pid)
 
-    def news(self) -> Key | int:
+    def receive(self) -> Key | int:
         """The key of a fit that starts, or the job's exit status. EOFError if it has died."""
         found = json.loads(self.channel.recv_bytes())
         return found if isinstance(found, int) else tuple(found)
 
-    def dismiss(self) -> int:
+    def kill(self) -> int:
         """How it ended, as `subprocess` tells it."""
         if not self.channel.closed:
             signal_descendants(self.pid, signal.SIGKILL)
             os.kill(self.pid, signal.SIGKILL)
             self.channel.close()
-            self._ending = os.waitstatus_to_exitcode(os.waitpid(self.pid, 0)[1])
-        return self._ending
+            self._exit_code = os.waitstatus_to_exitcode(os.waitpid(self.pid, 0)[1])
+        return self._exit_code
 
 
 def prepare_process() -> None:
@@ -91,13 +91,13 @@ def prepare_process() -> None:
 
 
 def _run_next(channel: Connection) -> None:
-    def send(news: Key | int) -> None:
-        channel.send_bytes(json.dumps(news).encode())
+    def send(message: Key | int) -> None:
+        channel.send_bytes(json.dumps(message).encode())
 
     def work() -> None:
-        store, plan = order.opened()
+        store, plan = request.open_store()
         # Imported after the fork, since NumPy may start threads.
-        if order.step == PUBLISH:
+        if request.rule == PUBLISH:
             from mlfigs.publishing.publish import publish
 
             tell(publish(plan, store))
@@ -106,13 +106,13 @@ def _run_next(channel: Connection) -> None:
 
             with store.scratch() as scratch:
                 tempfile.tempdir = str(scratch.absolute())  # What a kill leaves there is cleared.
-                run_job(plan, store, plan.jobs[order.key], int(order.threads), send)
+                run_job(plan, store, plan.jobs[request.key], int(request.threads), send)
 
-    order = Order(*json.loads(channel.recv_bytes()))
+    request = JobRequest(*json.loads(channel.recv_bytes()))
     for own in (1, 2):
         os.dup2(stream := recv_handle(channel), own)
         os.close(stream)
-    status = exit_status(Path(order.folder, order.log), order.step, work)
+    status = exit_status(Path(request.folder, request.log), request.rule, work)
     sys.stdout.flush()
     sys.stderr.flush()
     send(status)

@@ -99,21 +99,21 @@ def _faults(mapping: Spec) -> Iterator[tuple[str, str]]:
         yield "steps", "this is required, but missing"
 
 
-def _named(steps: Any) -> list[list[Any]]:
+def _named(items: Any) -> list[list[Any]]:
     """`[name, estimator]` pairs, named as `make_pipeline` names them; empty if malformed."""
-    if not isinstance(steps, list):
+    if not isinstance(items, list):
         return []
-    defaults = [str(step["class"]).lower() if is_estimator(step) else "" for step in steps]
+    defaults = [str(item["class"]).lower() if is_estimator(item) else "" for item in items]
     seen: Counter[str] = Counter()
     pairs = []
-    for name, step in zip(defaults, steps, strict=True):
+    for name, item in zip(defaults, items, strict=True):
         seen[name] += 1
         numbered = f"{name}-{seen[name]}" if defaults.count(name) > 1 else name
-        pairs.append([numbered, step] if name else step)
+        pairs.append([numbered, item] if name else item)
     well_formed = all(
         isinstance(pair, list) and len(pair) == 2 and is_estimator(pair[1]) for pair in pairs
     )
-    return [[str(name), step] for name, step in pairs] if well_formed else []
+    return [[str(name), item] for name, item in pairs] if well_formed else []
 
 
 def parts(spec: Spec) -> dict[str, Spec]:
@@ -128,8 +128,8 @@ def final_step(spec: Spec) -> tuple[str, Spec]:
     """The estimator that predicts, and the prefix of its `set_params` names."""
     if spec["class"] != "Pipeline":
         return "", spec
-    name, step = spec["steps"][-1]
-    prefix, final = final_step(step)
+    name, item = spec["steps"][-1]
+    prefix, final = final_step(item)
     return f"{name}__{prefix}", final
 
 
@@ -183,10 +183,10 @@ def _spelled_out(name: str, value: Any) -> Any:
     """With `{class: Ridge}` for a bare `Ridge`, where a parameter holds estimators."""
     if name in NAMED_LISTS and isinstance(value, list):
         return [
-            [step[0], _spelled_out("estimator", step[1])]
-            if isinstance(step, list) and len(step) == 2
-            else _spelled_out("estimator", step)
-            for step in value
+            [item[0], _spelled_out("estimator", item[1])]
+            if isinstance(item, list) and len(item) == 2
+            else _spelled_out("estimator", item)
+            for item in value
         ]
     is_class = isinstance(value, str) and value[:1].isupper() and keyword(value) not in _CONSTANTS
     return {"class": value} if is_class and name.endswith(_HOLDERS) else value

@@ -115,11 +115,13 @@ Coordinate = Annotated[float, Number()]
 Spread = Annotated[float, Number(0, 10**12)]
 LanguageName: Any = Literal[LANGUAGES]
 Language = Annotated[LanguageName, Keyword]
-Line = Annotated[str, Field(max_length=limits.TEXT_LENGTH), BeforeValidator(as_text)]
+ShortText = Annotated[str, Field(max_length=limits.TEXT_LENGTH), BeforeValidator(as_text)]
 Name = Annotated[str, Field(min_length=1, max_length=limits.TEXT_LENGTH), BeforeValidator(_as_name)]
 Text = Annotated[
-    dict[Language, Line],
-    BeforeValidator(_in_every_language, json_schema_input_type=Line | dict[Language, Line]),
+    dict[Language, ShortText],
+    BeforeValidator(
+        _in_every_language, json_schema_input_type=ShortText | dict[Language, ShortText]
+    ),
 ]
 
 

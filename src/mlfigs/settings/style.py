@@ -15,10 +15,10 @@ from mlfigs.settings.fields import (
     Keyword,
     Keywords,
     LanguageName,
-    Line,
     Name,
     Number,
     Section,
+    ShortText,
     Text,
     keyword,
     shown,
@@ -140,7 +140,7 @@ class Style(Section):
     """Of the data's vertical axis."""
     font: Name | None = None
     """A .ttf or .otf file, relative to the config. The shipped fonts fill its gaps."""
-    url_prefix: Line = "figures"
+    url_prefix: ShortText = "figures"
     """Where the snippet's image links expect `figures/`, such as `/images`."""
 
     def over(self, defaults: "Style", only: set[str] | None = None) -> "Style":

@@ -13,23 +13,23 @@ from filelock import Timeout
 
 from mlfigs.errors import PREFIX, InputError
 from mlfigs.processes import tell
-from mlfigs.publishing.install import Outcome, install
+from mlfigs.publishing.install import PublishResult, install
 from mlfigs.publishing.publish import tidy
 from mlfigs.publishing.summary import changes
 from mlfigs.workflow.plan import Plan
+from mlfigs.workflow.pool import JOB_COMMAND, POOL_VARIABLE, start_pool
 from mlfigs.workflow.store import Store
-from mlfigs.workflow.workshop import ADDRESS, JOB_COMMAND, open_workshop
 
 
 class Builder:
-    def __init__(self, store: Store, show: Callable[[Outcome], None]) -> None:
+    def __init__(self, store: Store, show: Callable[[PublishResult], None]) -> None:
         self._store, self._show = store, show
         self._cores = os.cpu_count() or 1
-        self._workshop = open_workshop()
+        self._pool = start_pool()
 
     def close(self) -> None:
-        if self._workshop:
-            self._workshop.close()
+        if self._pool:
+            self._pool.close()
 
     async def build(self, plan: Plan) -> None:
         """Cancelling it stops its jobs, and keeps those that have finished."""
@@ -50,7 +50,7 @@ class Builder:
         finally:
             lock.release()
 
-    def _publish(self, plan: Plan) -> Outcome:
+    def _publish(self, plan: Plan) -> PublishResult:
         self._show(outcome := install(plan, self._store))
         for line in changes(plan, self._store, outcome):
             tell(line)
@@ -99,10 +99,10 @@ class Builder:
                 raise InputError(said or f"{job.figure[1]}: {job.step} failed")
 
     async def _status_of(self, words: list[str], errors: int) -> int:
-        if self._workshop and not self._workshop.is_open:
-            self._workshop.close()
-            self._workshop = open_workshop()
-        address = {ADDRESS: self._workshop.address} if self._workshop else {}
+        if self._pool and not self._pool.is_running:
+            self._pool.close()
+            self._pool = start_pool()
+        address = {POOL_VARIABLE: self._pool.address} if self._pool else {}
         # In a session of its own, or Ctrl-C would reach it first and look like its failure.
         job = await asyncio.create_subprocess_exec(
             *JOB_COMMAND,

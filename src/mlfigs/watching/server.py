@@ -8,7 +8,7 @@ from pathlib import Path
 
 from aiohttp import web
 
-from mlfigs.publishing.cards import Card
+from mlfigs.publishing.built import BuiltFigure
 from mlfigs.publishing.gallery import gallery
 
 _LOOPBACK = "127.0.0.1"
@@ -16,9 +16,9 @@ Handler = Callable[[web.Request], Awaitable[web.StreamResponse]]
 
 
 class Server:
-    def __init__(self, figures: Path, player: Path) -> None:
-        self._figures, self._player = figures, player
-        self._cards: list[Card] = []
+    def __init__(self, folder: Path, player: Path) -> None:
+        self._folder, self._player = folder, player
+        self._figures: list[BuiltFigure] = []
         self._page: bytes | None = None
         self._error, self._changed = "", asyncio.Event()
         self._hosts: list[str] = []
@@ -50,16 +50,16 @@ class Server:
     async def stop(self) -> None:
         await self._runner.cleanup()
 
-    def show(self, cards: list[Card]) -> None:
-        self._cards, self._page = cards, None
-        self.tell("")
+    def show(self, figures: list[BuiltFigure]) -> None:
+        self._figures, self._page = figures, None
+        self.set_error("")
 
-    def tell(self, error: str) -> None:
+    def set_error(self, error: str) -> None:
         self._error, changed, self._changed = error, self._changed, asyncio.Event()
         changed.set()
 
     async def _index(self, request: web.Request) -> web.StreamResponse:
-        self._page = self._page or gallery(self._cards, is_live=True)
+        self._page = self._page or gallery(self._figures, is_live=True)
         return web.Response(
             body=self._page, content_type="text/html", headers={"Cache-Control": "no-store"}
         )
@@ -76,11 +76,9 @@ class Server:
 
     async def _file(self, request: web.Request) -> web.StreamResponse:
         figure, file = request.match_info["figure"], request.match_info["file"]
-        if not any(card.name == figure and file in card.files for card in self._cards):
+        if not any(built.name == figure and file in built.files for built in self._figures):
             raise web.HTTPNotFound
-        return web.FileResponse(
-            self._figures / figure / file, headers={"Cache-Control": "no-cache"}
-        )
+        return web.FileResponse(self._folder / figure / file, headers={"Cache-Control": "no-cache"})
 
     async def _script(self, request: web.Request) -> web.StreamResponse:
         return web.FileResponse(self._player / request.match_info["file"])

@@ -13,8 +13,8 @@ from watchfiles import awatch
 
 from mlfigs.errors import InputError
 from mlfigs.processes import tell
-from mlfigs.publishing.disk import held_by
-from mlfigs.publishing.install import Outcome
+from mlfigs.publishing.disk import read_if_present
+from mlfigs.publishing.install import PublishResult
 from mlfigs.watching.builder import Builder
 from mlfigs.watching.server import Server
 from mlfigs.workflow.plan import Plan
@@ -105,15 +105,15 @@ class _Watcher:
             with suppress(asyncio.CancelledError):
                 await self._building
 
-    def _show(self, outcome: Outcome) -> None:
+    def _show(self, outcome: PublishResult) -> None:
         for post in outcome.posts:  # Our own writing is no save.
-            if held_by(post.path) == post.new:
+            if read_if_present(post.path) == post.new:
                 self._stamps[post.path] = _stamp(post.path)
-        self._server.show(outcome.cards)
+        self._server.show(outcome.figures)
 
     def _fail(self, error: InputError) -> None:
         print(error.report(), file=sys.stderr, flush=True)
-        self._server.tell(error.message)
+        self._server.set_error(error.message)
 
     def _note_sources(self, paths: set[Path]) -> None:
         self._sources = paths

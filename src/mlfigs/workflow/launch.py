@@ -14,9 +14,9 @@ from typing import Any
 from mlfigs import SNAKEFILE, WORKFLOW
 from mlfigs.errors import EXIT_INTERRUPTED, PREFIX
 from mlfigs.processes import signal_descendants, tell
-from mlfigs.workflow.workshop import PYTHON
+from mlfigs.workflow.pool import PYTHON
 
-_STEPS_DONE = re.compile(r"(\d+) of (\d+) steps")
+_JOBS_DONE = re.compile(r"(\d+) of (\d+) steps")
 _SECONDS_BETWEEN_LINES = 3
 _STOPS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
@@ -34,7 +34,7 @@ def launch(
     else:
         arguments += ["--config", ours]
     command = [
-        *(*PYTHON, "-m", "mlfigs.workflow.launched"),
+        *(*PYTHON, "-m", "mlfigs.workflow.snakemake_main"),
         *("--snakefile", SNAKEFILE, "--workflow-profile", str(WORKFLOW / "profiles" / "default")),
         *arguments,
     ]
@@ -82,8 +82,8 @@ def _follow(log: Iterable[str]) -> tuple[list[str], list[str]]:
         last_lines.append(line)
         if line.startswith(PREFIX):
             errors[line] = None
-        steps = _STEPS_DONE.match(line)
-        if steps and steps[1] != steps[2] and time.monotonic() - shown > _SECONDS_BETWEEN_LINES:
+        done = _JOBS_DONE.match(line)
+        if done and done[1] != done[2] and time.monotonic() - shown > _SECONDS_BETWEEN_LINES:
             shown = time.monotonic()
-            tell(f"{steps[1]} of {steps[2]} jobs done")
+            tell(f"{done[1]} of {done[2]} jobs done")
     return list(errors), list(last_lines)

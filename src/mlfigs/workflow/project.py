@@ -12,9 +12,9 @@ from filelock import Timeout
 
 from mlfigs.errors import EXIT_BAD_INPUT, PREFIX, InputError
 from mlfigs.workflow.plan import Job, Plan
+from mlfigs.workflow.pool import JOB_COMMAND, POOL_VARIABLE, has_shared_pool, shared_pool
 from mlfigs.workflow.request import request_from
 from mlfigs.workflow.store import Store
-from mlfigs.workflow.workshop import ADDRESS, JOB_COMMAND, is_workshop_open, own_workshop
 
 _EXIT_BUSY = 3
 # Held until the process ends, however it ends.
@@ -36,11 +36,11 @@ class Project:
             # A cluster job follows the plan that it was submitted under.
             self._plan = request.plan() if workflow.is_main_process else Plan.read(self.store.plan)
 
-    def result(self, step: str) -> str:
-        return f"{self.store.path(step)}/{{digest}}"
+    def result(self, rule: str) -> str:
+        return f"{self.store.path(rule)}/{{digest}}"
 
-    def log(self, step: str) -> str:
-        return str(self.store.log(step, "{digest}"))
+    def log(self, rule: str) -> str:
+        return str(self.store.log(rule, "{digest}"))
 
     @property
     def publish_log(self) -> str:
@@ -102,13 +102,13 @@ class Project:
                 self.store.begin(self._plan.as_json())
             if workflow.local_exec:
                 self._lift_rate_limit()
-                self._open_workshop()
+                self._use_pool()
             self._has_begun = True
 
-    def _open_workshop(self) -> None:
-        is_worth_it = is_workshop_open() or self.store.unfinished(self._plan.needed())
-        if is_worth_it and (workshop := own_workshop()):
-            os.environ[ADDRESS] = workshop.address
+    def _use_pool(self) -> None:
+        is_worth_it = has_shared_pool() or self.store.unfinished(self._plan.needed())
+        if is_worth_it and (pool := shared_pool()):
+            os.environ[POOL_VARIABLE] = pool.address
 
     def _lift_rate_limit(self) -> None:
         """The usual 100 jobs a second guards nothing here, and its timer delays every exit.

@@ -41,8 +41,8 @@ class Store:
     def path(self, key: str) -> Path:
         return self._jobs / key
 
-    def log(self, step: str, digest: str) -> Path:
-        return self.logs / f"{step}-{digest}.log"
+    def log(self, rule: str, digest: str) -> Path:
+        return self.logs / f"{rule}-{digest}.log"
 
     def create(self) -> None:
         self.folder.mkdir(parents=True, exist_ok=True)
@@ -94,8 +94,8 @@ class Store:
                 if not _is_intact(self.path(key)):
                     raise
 
-    def finished(self, step: str) -> list[Path]:
-        return list(self._jobs.glob(f"{step}/*"))
+    def finished(self, rule: str) -> list[Path]:
+        return list(self._jobs.glob(f"{rule}/*"))
 
     def facts(self, key: str) -> Facts:
         file = self.path(key) / FACTS

@@ -1,4 +1,4 @@
-"""Inside the workshop: taking orders, and giving each to a worker that is forked from here."""
+"""Inside the pool: taking orders, and giving each to a worker that is forked from here."""
 
 import gc
 import os
@@ -14,11 +14,11 @@ from typing import NamedTuple
 
 from mlfigs.errors import EXIT_INTERRUPTED, PREFIX
 from mlfigs.kinds import KINDS
-from mlfigs.running.supervision import SECONDS_BETWEEN_LOOKS, Supervision
-from mlfigs.running.worker import Order, Worker, prepare_process
+from mlfigs.running.supervision import POLL_SECONDS, Supervisor
+from mlfigs.running.worker import JobRequest, Worker, prepare_process
 
 
-class _Customer(NamedTuple):
+class _Client(NamedTuple):
     """A waiting scripts/job.py. It hangs up if its job is no longer wanted."""
 
     connection: socket.socket
@@ -31,11 +31,11 @@ class _Customer(NamedTuple):
             self.connection.send(bytes([status]))
 
 
-class Foreman:
+class Dispatcher:
     def __init__(self, listener: socket.socket) -> None:
         self._listener = listener
         self._idle: list[Worker] = []
-        self._running: dict[Supervision, _Customer] = {}
+        self._running: dict[Supervisor, _Client] = {}
 
     def serve(self) -> None:
         """Until stdin ends."""
@@ -44,51 +44,51 @@ class Foreman:
             connections = [one.connection for one in self._running.values()]
             ready = wait(
                 [0, self._listener, *channels, *connections],
-                SECONDS_BETWEEN_LOOKS if self._running else None,
+                POLL_SECONDS if self._running else None,
             )
             if 0 in ready:
                 return
-            for job, customer in list(self._running.items()):
-                status = EXIT_INTERRUPTED if customer.connection in ready else job.status()
+            for job, client in list(self._running.items()):
+                status = EXIT_INTERRUPTED if client.connection in ready else job.status()
                 if status is not None:
                     self._finish(job, status)
             if self._listener in ready:
-                self._take_order()
+                self._accept_request()
 
-    def dismiss_all(self) -> None:
+    def kill_workers(self) -> None:
         for worker in [*self._idle, *(one.worker for one in self._running)]:
-            worker.dismiss()
+            worker.kill()
 
-    def _take_order(self) -> None:
+    def _accept_request(self) -> None:
         connection, _ = self._listener.accept()
         message, streams, _, _ = socket.recv_fds(connection, 65_536, 2)
-        customer, worker = _Customer(connection, streams), None
+        client, worker = _Client(connection, streams), None
         try:
-            order = Order(*os.fsdecode(message).split("\0"))
-            worker = self._worker_for(order.step)
-            self._running[Supervision(order, worker, streams)] = customer
+            request = JobRequest(*os.fsdecode(message).split("\0"))
+            worker = self._worker_for(request.rule)
+            self._running[Supervisor(request, worker, streams)] = client
         except Exception as error:  # As when its build has been superseded
             if worker:
-                worker.dismiss()
+                worker.kill()
             with suppress(OSError, IndexError):
                 os.write(streams[1], f"{PREFIX}a job could not start: {error!r}\n".encode())
-            customer.answer(1)
+            client.answer(1)
 
-    def _worker_for(self, step: str) -> Worker:
-        """One that has run this step has loaded what it needs, such as scikit-learn."""
+    def _worker_for(self, rule: str) -> Worker:
+        """One that has run this rule has loaded what it needs, such as scikit-learn."""
         for dead in [one for one in self._idle if one.channel.poll()]:
             self._idle.remove(dead)
-            dead.dismiss()
-        self._idle.sort(key=lambda one: step in one.steps)
+            dead.kill()
+        self._idle.sort(key=lambda one: rule in one.rules)
         worker = self._idle.pop() if self._idle else Worker()
-        worker.steps.add(step)
+        worker.rules.add(rule)
         return worker
 
-    def _finish(self, job: Supervision, status: int) -> None:
-        if status == 0 and job.leaves_worker_fit:
+    def _finish(self, job: Supervisor, status: int) -> None:
+        if status == 0 and job.can_reuse_worker:
             self._idle.append(job.worker)
         else:
-            job.worker.dismiss()
+            job.worker.kill()
         self._running.pop(job).answer(status)
 
 
@@ -103,16 +103,16 @@ def _load_libraries() -> None:
 
 
 if __name__ == "__main__":
-    for how in (signal.SIGINT, signal.SIGHUP):  # Whoever opened the workshop decides its end.
+    for how in (signal.SIGINT, signal.SIGHUP):  # Whoever open_store the pool decides its end.
         signal.signal(how, signal.SIG_IGN)
     own = socket.socket(fileno=int(sys.argv[1]))
-    foreman = Foreman(own)
+    dispatcher = Dispatcher(own)
     try:
         prepare_process()
         _load_libraries()
-        foreman.serve()
+        dispatcher.serve()
     finally:
         signal.signal(signal.SIGTERM, signal.SIG_IGN)
         shutil.rmtree(Path(own.getsockname()).parent, ignore_errors=True)
-        foreman.dismiss_all()
+        dispatcher.kill_workers()
         os._exit(0)

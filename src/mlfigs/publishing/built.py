@@ -14,7 +14,7 @@ from mlfigs.publishing.prose import Prose
 
 
 @dataclass(frozen=True)
-class Card:
+class BuiltFigure:
     name: str
     settings: dict[str, Any]
     metrics: dict[str, Any]

@@ -11,7 +11,7 @@ from typing import IO, Any
 
 from mlfigs.errors import EXIT_BAD_INPUT, TEMPLATES_REFUSED, InputError
 from mlfigs.processes import signal_descendants
-from mlfigs.workflow.workshop import is_workshop_open, own_workshop
+from mlfigs.workflow.pool import has_shared_pool, shared_pool
 
 
 def _exit_with_launcher() -> None:
@@ -19,8 +19,8 @@ def _exit_with_launcher() -> None:
     while os.read(0, 1):
         pass
     signal_descendants(os.getpid(), signal.SIGKILL)
-    if is_workshop_open() and (workshop := own_workshop()):
-        workshop.close()
+    if has_shared_pool() and (pool := shared_pool()):
+        pool.close()
     os._exit(1)
 
 
@@ -47,7 +47,7 @@ def _quote_python_for_clusters() -> None:
 if __name__ == "__main__":
     threading.Thread(target=_exit_with_launcher, daemon=True).start()
     if (os.cpu_count() or 1) > 1:
-        own_workshop()  # It loads its libraries while Snakemake loads its own.
+        shared_pool()  # It loads its libraries while Snakemake loads its own.
     # Snakemake's imports make a million lasting objects, which the collector would keep scanning.
     gc.set_threshold(500_000)
     sys.modules["yte"] = SimpleNamespace(process_yaml=_read_without_templates)  # type: ignore[assignment]

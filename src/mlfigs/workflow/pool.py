@@ -1,6 +1,6 @@
-"""Opening the workshop: a process that loads the libraries once for all this machine's jobs.
+"""Opening the pool: a process that loads the libraries once for all this machine's jobs.
 
-Jobs stay Snakemake's. Each runs scripts/job.py, which places its order there and waits.
+Jobs stay Snakemake's. Each runs scripts/job.py, which places its request there and waits.
 """
 
 import atexit
@@ -16,7 +16,7 @@ from pathlib import Path
 
 from mlfigs import WORKFLOW
 
-ADDRESS = "MLFIGS_WORKSHOP"  # The environment variable that tells a job the socket's path
+POOL_VARIABLE = "MLFIGS_WORKER_POOL"  # The environment variable that tells a job the socket's path
 PYTHON = (sys.executable, "-P", "-X", "utf8")
 JOB_COMMAND = (*PYTHON, str(WORKFLOW / "scripts" / "job.py"))
 # A process with a library's threads in it cannot be forked safely.
@@ -24,7 +24,7 @@ _ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM
 _HUGE_PAGES = {"GLIBC_TUNABLES": "glibc.malloc.hugetlb=1"}  # A third fewer page faults
 
 
-class Workshop:
+class WorkerPool:
     """It lives until this is closed, or this process ends, however that happens."""
 
     def __init__(self) -> None:
@@ -37,7 +37,7 @@ class Workshop:
                 raise
             listener.listen(1024)
             self._process = subprocess.Popen(
-                [*PYTHON, "-m", "mlfigs.running.foreman", str(listener.fileno())],
+                [*PYTHON, "-m", "mlfigs.running.dispatcher", str(listener.fileno())],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,
@@ -46,7 +46,7 @@ class Workshop:
             )
 
     @property
-    def is_open(self) -> bool:
+    def is_running(self) -> bool:
         return self._process.poll() is None
 
     def close(self) -> None:
@@ -55,20 +55,20 @@ class Workshop:
         shutil.rmtree(Path(self.address).parent, ignore_errors=True)
 
 
-def open_workshop() -> Workshop | None:
+def start_pool() -> WorkerPool | None:
     """None where it cannot be had: only on Linux do these libraries survive a fork."""
     with suppress(OSError):
-        return Workshop() if sys.platform == "linux" else None
+        return WorkerPool() if sys.platform == "linux" else None
     return None
 
 
 @cache
-def own_workshop() -> Workshop | None:
+def shared_pool() -> WorkerPool | None:
     """The one that lasts as long as this process."""
-    if workshop := open_workshop():
-        atexit.register(workshop.close)
-    return workshop
+    if pool := start_pool():
+        atexit.register(pool.close)
+    return pool
 
 
-def is_workshop_open() -> bool:
-    return bool(own_workshop.cache_info().currsize)
+def has_shared_pool() -> bool:
+    return bool(shared_pool.cache_info().currsize)
