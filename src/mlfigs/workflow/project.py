@@ -14,6 +14,7 @@ from mlfigs.errors import EXIT_BAD_INPUT, PREFIX, InputError
 from mlfigs.workflow.plan import Job, Plan
 from mlfigs.workflow.pool import JOB_COMMAND, POOL_VARIABLE, has_shared_pool, shared_pool
 from mlfigs.workflow.request import request_from
+from mlfigs.workflow.snakemake_patches import lift_rate_limit
 from mlfigs.workflow.store import Store
 
 _EXIT_BUSY = 3
@@ -101,7 +102,7 @@ class Project:
                 self._lock()
                 self.store.begin(self._plan.as_json())
             if workflow.local_exec:
-                self._lift_rate_limit()
+                lift_rate_limit(workflow)
                 self._use_pool()
             self._has_begun = True
 
@@ -109,15 +110,6 @@ class Project:
         is_worth_it = has_shared_pool() or self.store.unfinished(self._plan.needed())
         if is_worth_it and (pool := shared_pool()):
             os.environ[POOL_VARIABLE] = pool.address
-
-    def _lift_rate_limit(self) -> None:
-        """The usual 100 jobs a second guards nothing here, and its timer delays every exit.
-
-        No flag turns it off, and with a timespan of 0 the scheduler spins.
-        """
-        settings = self._workflow.scheduling_settings
-        if (limit := settings.max_jobs_per_timespan) and limit.max_jobs >= 100 * limit.timespan:
-            settings.max_jobs_per_timespan = None
 
     def _lock(self) -> None:
         lock = self.store.lock()

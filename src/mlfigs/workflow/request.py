@@ -13,6 +13,7 @@ from mlfigs.workflow.digests import DRAWING, NUMERIC, versions
 from mlfigs.workflow.plan import Plan
 from mlfigs.workflow.planner import Planner
 from mlfigs.workflow.posts import post_paths
+from mlfigs.workflow.snakemake_patches import whole_config
 
 _PUBLIC_OPTIONS = ("config", "only", "force")
 
@@ -73,7 +74,7 @@ def request_from(workflow: Any, config: Mapping[str, Any]) -> Request:
     options = _options(config)
     is_module = not workflow.modifier.is_main_snakefile()
     # A module gets either the including workflow's whole config, or a mapping of its own.
-    is_whole = not is_module or config == _whole_config(workflow)
+    is_whole = not is_module or config == whole_config(workflow)
     given = workflow.config_settings.config if is_whole else config
     overrides = {key: value for key, value in given.items() if key != "mlfigs"}
 
@@ -94,20 +95,6 @@ def request_from(workflow: Any, config: Mapping[str, Any]) -> Request:
         force=str(options.get("force")).lower() == "true",
         build_here="build_here" in options,
     )
-
-
-def _whole_config(workflow: Any) -> dict[str, Any]:
-    """What `config` is in the including workflow."""
-    from snakemake.common.configfile import load_configfile
-    from snakemake.utils import update_config
-
-    whole: dict[str, Any] = {}
-    for part in [
-        *map(load_configfile, workflow.configfiles),
-        workflow.config_settings.overwrite_config,
-    ]:
-        update_config(whole, part)
-    return whole
 
 
 def _options(config: Mapping[str, Any]) -> Mapping[str, Any]:
