@@ -93,14 +93,15 @@ rule a:
 
 
 def test_the_whole_config_is_what_a_snakefile_sees(tmp_path):
-    (tmp_path / "own.yaml").write_text("a: {b: 010, c: no, d: 1e-3}\ne: 1")
+    (tmp_path / "own.yaml").write_text("a: {b: 010, c: no, d: 1e-3}\nseed: 1")
     (tmp_path / "given.json").write_text('{"a": {"d": 1e-3}}')
     snakefile = (
         'configfile: "own.yaml"\nimport json; print(json.dumps([whole_config(workflow), config]))\n'
     )
-    done = snakemake(tmp_path, snakefile, "--configfile", "given.json", "--config", "e=2")
+    done = snakemake(tmp_path, snakefile, "--configfile", "given.json", "--config", "seed=2")
+    assert done.returncode == 0, done.stderr
     ours, theirs = json.loads(done.stdout)
-    assert ours == theirs == {"a": {"b": 8, "c": False, "d": 0.001}, "e": 2}
+    assert ours == theirs == {"a": {"b": 8, "c": False, "d": 0.001}, "seed": 2}
 
 
 def test_bare_axes_have_our_own_axis_objects_and_make_no_ticks(monkeypatch):

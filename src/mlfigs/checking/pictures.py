@@ -2,16 +2,13 @@
 
 import base64
 import re
-import tempfile
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
-from io import BytesIO
 from itertools import chain
-from pathlib import Path
 
+import imageio.v3 as iio
 import numpy as np
-from PIL import Image, ImageSequence
 
 from mlfigs.arrays import Bytes
 
@@ -32,10 +29,10 @@ class Mismatch:
 
 
 def raster_mismatch(old: bytes, new: bytes) -> Mismatch | None:
-    with Image.open(BytesIO(old)) as before, Image.open(BytesIO(new)) as after:
-        if before.info.get("loop") != after.info.get("loop"):
-            return Mismatch("whether it loops has changed")
-        return _frames_mismatch(_frames(before), _frames(after), _ROUNDING)
+    old_loop, new_loop = (iio.immeta(one, plugin="pillow").get("loop") for one in (old, new))
+    if old_loop != new_loop:
+        return Mismatch("whether it loops has changed")
+    return _frames_mismatch(_frames(old), _frames(new), _ROUNDING)
 
 
 def video_mismatch(old: bytes, new: bytes) -> Mismatch | None:
@@ -114,21 +111,16 @@ def difference(old: Bytes, new: Bytes) -> Bytes:
     return (np.maximum(old, new) - np.minimum(old, new)).max(axis=2)
 
 
-def _frames(image: Image.Image) -> Iterator[TimedFrame]:
-    for frame in ImageSequence.Iterator(image):
-        yield np.asarray(frame.convert("RGBA")), round(frame.info.get("duration", 0))
+def _frames(content: bytes) -> Iterator[TimedFrame]:
+    with iio.imopen(content, "r", plugin="pillow") as image:
+        for at, pixels in enumerate(image.iter(mode="RGBA", writeable_output=False)):
+            yield pixels, round(image.metadata(index=at).get("duration", 0))
 
 
 def _video_frames(video: bytes) -> Iterator[TimedFrame]:
-    import imageio.v2 as imageio
-
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "video.mp4"
-        path.write_bytes(video)
-        with imageio.get_reader(path, format="FFMPEG") as reader:
-            about = reader.get_meta_data()
-            period, left = round(1000 / about["fps"]), round(1000 * about["duration"])
-            for pixels in reader.iter_data():
-                yield np.asarray(pixels), period
-                left -= period
-            yield np.asarray(pixels), left + 2 * period  # The last frame may have been stretched.
+    about = iio.immeta(video, plugin="FFMPEG", extension=".mp4")
+    period, left = round(1000 / about["fps"]), round(1000 * about["duration"])
+    for pixels in iio.imiter(video, plugin="FFMPEG", extension=".mp4"):
+        yield pixels, period
+        left -= period
+    yield pixels, left + 2 * period  # The last frame may have been stretched.

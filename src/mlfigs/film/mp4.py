@@ -3,7 +3,6 @@
 import math
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing
 from pathlib import Path
 from typing import Any
 
@@ -25,8 +24,7 @@ class Mp4:
         self, size: tuple[int, int], palette: Ints, durations: Sequence[int], timing: Timing
     ) -> None:
         self._size, self.file = size, b""
-        self._palette = np.zeros((256, 4), dtype=np.uint8)  # As ffmpeg has it: BGRA
-        self._palette[: len(palette)] = np.column_stack([palette[:, ::-1], [255] * len(palette)])
+        self._colours = (palette @ [1, 1 << 8, 1 << 16] + (0xFF << 24)).astype("<u4")  # RGBA
         # The hold is repeated frames, the very last one stretched to the GIF's exact length.
         self._seconds = sum(durations) / 1000
         self._fps = math.ceil(round(100 * timing.fps, 6)) / 100  # imageio passes on two decimals.
@@ -37,29 +35,27 @@ class Mp4:
         """`file` is there once the last has passed."""
         with tempfile.TemporaryDirectory() as folder:  # ffmpeg has to seek in what it writes.
             target = Path(folder) / "film.mp4"
-            with closing(self._writer(target)) as video:
-                video.send(None)
+            with self._writer(target) as video:
                 for frame, times in zip(frames, self._repeats, strict=True):
-                    raw = frame.tobytes() + self._palette.tobytes()
+                    pixels = self._colours.take(frame)[..., None].view(np.uint8)
                     for _ in range(times):
-                        video.send(raw)
+                        video.append_data(pixels)
                     yield frame
             self.file = target.read_bytes()
         if not self.file:
             raise RuntimeError("ffmpeg wrote an empty file")
 
     def _writer(self, target: Path) -> Any:
-        from imageio_ffmpeg import write_frames
+        from imageio.v2 import get_writer
 
         last = sum(self._repeats) - 1
         stretch = f"setts=duration='if(eq(N,{last}),round({self._seconds}/TB)-PTS,DURATION)'"
         is_even = self._size[0] % 2 == self._size[1] % 2 == 0
-        return write_frames(
-            str(target),
-            self._size,
-            pix_fmt_in="pal8",
+        return get_writer(
+            target,
+            format="FFMPEG",  # type: ignore[arg-type]
             # The usual chroma subsampling exists for even sizes only.
-            pix_fmt_out="yuv420p" if is_even else "yuv444p",
+            pixelformat="yuv420p" if is_even else "yuv444p",
             fps=self._fps,
             codec="libx264",
             quality=None,

@@ -74,7 +74,7 @@ def shape_of(file: str, content: bytes) -> tuple[int, int] | None:
         found = re.search(rb'width="(\d+)" height="(\d+)"', content[:1000])
         return (int(found[1]), int(found[2])) if found else None
     if file.endswith((".png", ".gif", ".webp")):
-        from PIL import Image
+        from PIL import Image  # imageio would import NumPy too, which publishing can do without.
 
         with suppress(OSError), Image.open(BytesIO(content)) as image:
             return image.size

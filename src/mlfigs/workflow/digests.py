@@ -18,7 +18,7 @@ DRAWING = (
     "fonttools",
     "pillow",
 )
-VIDEO = ("imageio-ffmpeg",)
+VIDEO = ("imageio", "imageio-ffmpeg")
 
 
 def sha256(content: bytes) -> str:
