@@ -6,6 +6,7 @@ import shlex
 import sys
 import unicodedata
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from mlfigs import PACKAGE, __version__
@@ -60,7 +61,6 @@ def _parser() -> argparse.ArgumentParser:
         epilog="Arguments after -- go to Snakemake, as in: mlfigs build -- --cores 1. "
         "Exit status: 0 built, 2 bad config or data, 3 another build is running, 1 other failure.",
     )
-    build.add_argument("names", nargs="*", metavar="NAME", help="figures to build (default: all)")
     build.add_argument(
         "--force",
         action="store_true",
@@ -89,10 +89,14 @@ def _parser() -> argparse.ArgumentParser:
         description="Build whenever the config, a data file, a recording or a post is saved, "
         "and serve a gallery that follows, to this machine only.",
     )
-    watch.add_argument("names", nargs="*", metavar="NAME", help="figures to build (default: all)")
     watch.add_argument("--port", type=int, default=0, metavar="N", help="default: any free one")
     watch.set_defaults(run=_watch)
 
+    name = partial(unicodedata.normalize, "NFC")
+    for command in (build, watch):
+        command.add_argument(
+            "names", nargs="*", type=name, metavar="NAME", help="figures to build (default: all)"
+        )
     for command in (build, check, watch):
         command.add_argument(
             "--config",
@@ -133,7 +137,7 @@ def _build(arguments: argparse.Namespace) -> int:
     config = _existing(arguments.config)
     # Among Snakemake's arguments may be another --directory.
     path = config.parent.resolve() / config.name if arguments.snakemake else config.name
-    options = {"config": str(path), "only": _names(arguments), "force": arguments.force}
+    options = {"config": str(path), "only": arguments.names, "force": arguments.force}
     return launch(config.parent, options, arguments.snakemake, arguments.verbose)
 
 
@@ -142,11 +146,7 @@ def _watch(arguments: argparse.Namespace) -> int:
         raise InputError("--port must be from 0 to 65535")
     from mlfigs.watching.watch import watch
 
-    return watch(_existing(arguments.config), _names(arguments), arguments.port)
-
-
-def _names(arguments: argparse.Namespace) -> list[str]:
-    return [unicodedata.normalize("NFC", name) for name in arguments.names]
+    return watch(_existing(arguments.config), arguments.names, arguments.port)
 
 
 def _check(arguments: argparse.Namespace) -> int:

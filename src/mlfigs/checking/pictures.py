@@ -113,7 +113,7 @@ def difference(old: Bytes, new: Bytes) -> Bytes:
 
 def _frames(content: bytes) -> Iterator[TimedFrame]:
     with iio.imopen(content, "r", plugin="pillow") as image:
-        for at, pixels in enumerate(image.iter(mode="RGBA", writeable_output=False)):
+        for at, pixels in enumerate(image.iter(mode="RGBA")):  # type: ignore[call-arg]
             yield pixels, round(image.metadata(index=at).get("duration", 0))
 
 

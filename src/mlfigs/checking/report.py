@@ -15,7 +15,6 @@ from mlfigs.checking.pictures import difference
 from mlfigs.look import FILMS
 from mlfigs.publishing import gallery, manifest
 from mlfigs.publishing.contents import METRICS
-from mlfigs.publishing.pages import render_page
 from mlfigs.scene.png import as_png
 
 _DERIVED = (manifest.NAME, gallery.NAME)
@@ -79,7 +78,7 @@ def markdown(conclusion: str, found: Sequence[FindingGroup]) -> str:
 
 def page(conclusion: str, found: Sequence[FindingGroup]) -> bytes:
     """Self-contained, so that it can be downloaded from CI as one file."""
-    return render_page(
+    return gallery.render_page(
         "report.html", conclusion=conclusion, groups=found, views=_views, derived=_DERIVED
     )
 
@@ -94,10 +93,10 @@ def _views(finding: Finding) -> dict[str, str]:
         before, after = mismatch.pixels
         if finding.path.endswith(FILMS):
             views |= {
-                "Most different frame, before": _png(before),
-                "Most different frame, after": _png(after),
+                "Most different frame, before": _png_url(before),
+                "Most different frame, after": _png_url(after),
             }
-        views["Difference"] = _png(_marked(before, after))
+        views["Difference"] = _png_url(_marked(before, after))
     return views
 
 
@@ -113,7 +112,7 @@ def _marked(before: Bytes, after: Bytes) -> Bytes:
     return marked
 
 
-def _png(pixels: Bytes) -> str:
+def _png_url(pixels: Bytes) -> str:
     return _url("image/png", as_png(pixels))
 
 

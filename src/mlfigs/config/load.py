@@ -1,7 +1,6 @@
 """Config files and overrides in; settings, or every problem at once, out."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -16,15 +15,13 @@ from mlfigs.kinds import KINDS
 _MOST_PROBLEMS = 50
 
 
-@dataclass(frozen=True)
-class Loaded:
-    config: Config
-    places: dict[str, str]
-    """`file:line` for each key path that was written."""
+def load(
+    files: Sequence[Path], overrides: Mapping[str, Any], origin: str
+) -> tuple[Config, dict[str, str]]:
+    """Merge the files in order, then the overrides, whose errors are reported at `origin`.
 
-
-def load(files: Sequence[Path], overrides: Mapping[str, Any], origin: str = "--config") -> Loaded:
-    """Merge the files in order, then the overrides, whose errors are reported at `origin`."""
+    Returns the config, and `file:line` for each key path that was written.
+    """
     data: dict[str, Any] = {}
     places = {"": origin}
     faults: list[tuple[Key, str]] = []
@@ -54,7 +51,7 @@ def load(files: Sequence[Path], overrides: Mapping[str, Any], origin: str = "--c
         faults = faults or list(size_faults(config))
     if faults:
         raise problems(faults, places)
-    return Loaded(config, places)
+    return config, places
 
 
 def figure_names(path: Path) -> set[str]:

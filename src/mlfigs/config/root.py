@@ -15,7 +15,8 @@ from mlfigs.settings.fields import Flag, Name, Number, Section, as_text
 from mlfigs.settings.figure import Figure, Figures
 from mlfigs.settings.style import Style
 
-POST_SUFFIXES = (".md", ".markdown", ".mdx", ".qmd", ".rmd", ".rmarkdown")
+_POST_SUFFIXES = (".md", ".markdown", ".mdx", ".qmd", ".rmd", ".rmarkdown")
+_FOLDERS_WITHOUT_POSTS = ("figures", "figures.kept", "results", "node_modules", ".venv")
 _RESERVED = r"index\.html|manifest\.json|(con|prn|aux|nul|com\d|lpt\d)(\..*)?"
 
 
@@ -50,8 +51,25 @@ class JobLimits(Section):
     """For one job, with its workers."""
 
 
-def is_glob(pattern: str) -> bool:
+def _is_glob(pattern: str) -> bool:
     return bool(set(pattern) & set("*?["))
+
+
+def post_paths(home: Path, patterns: list[str]) -> list[Path]:
+    """Each file that is named, even if it is missing, and the Markdown files that a glob finds."""
+    found = dict[str, Path]()
+    for pattern in patterns:
+        paths = [home / pattern]
+        if _is_glob(pattern) and not paths[0].is_file():
+            paths = [
+                path
+                for path in sorted(home.glob(f"{pattern}/*" if pattern.endswith("**") else pattern))
+                if path.suffix.lower() in _POST_SUFFIXES and path.is_file()
+                if path.relative_to(home).parts[0] not in _FOLDERS_WITHOUT_POSTS
+            ]
+        for path in paths:
+            found.setdefault(os.path.realpath(path), path)
+    return list(found.values())
 
 
 class Site(Section):
@@ -78,8 +96,8 @@ class Site(Section):
                 raise InputError("`**` must stand alone between slashes, as in posts/**/*.md", key)
         for pattern in self.posts:
             suffix = Path(pattern).suffix.lower()
-            if suffix not in POST_SUFFIXES and not is_glob(suffix or Path(pattern).name):
-                kinds = ", ".join(POST_SUFFIXES)
+            if suffix not in _POST_SUFFIXES and not _is_glob(suffix or Path(pattern).name):
+                kinds = ", ".join(_POST_SUFFIXES)
                 raise InputError(f"{pattern} is no Markdown file; a post ends in {kinds}", "posts")
 
 

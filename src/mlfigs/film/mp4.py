@@ -53,7 +53,7 @@ class Mp4:
         is_even = self._size[0] % 2 == self._size[1] % 2 == 0
         return get_writer(
             target,
-            format="FFMPEG",  # type: ignore[arg-type]
+            format="FFMPEG",
             # The usual chroma subsampling exists for even sizes only.
             pixelformat="yuv420p" if is_even else "yuv444p",
             fps=self._fps,

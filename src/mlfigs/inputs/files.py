@@ -1,7 +1,6 @@
 """Reading the files that a config names."""
 
 from pathlib import Path
-from typing import NamedTuple
 
 from mlfigs import limits
 from mlfigs.errors import InputError
@@ -9,11 +8,6 @@ from mlfigs.errors import InputError
 _UNICODE = ["utf-8", "utf-8-sig", "utf-16"]
 # What Excel writes in Japanese and in Western European locales.
 _LEGACY = ["cp932", "cp1252"]
-
-
-class Decoded(NamedTuple):
-    text: str
-    is_guess: bool  # Whether text beyond ASCII may have come out wrong
 
 
 def read_bytes(path: Path, limit: str, *key: str | int) -> bytes:
@@ -27,15 +21,15 @@ def read_bytes(path: Path, limit: str, *key: str | int) -> bytes:
         raise InputError(f"cannot read {path}: {error.strerror}", *key) from None
 
 
-def decode(content: bytes, encoding: str | None = None) -> Decoded:
-    """Bytes as text, in the encoding given or else the one that chardet finds."""
+def decode(content: bytes, encoding: str | None = None) -> tuple[str, bool]:
+    """Bytes as text, in the given or detected encoding, and whether non-ASCII may be garbled."""
     found = [encoding] if encoding else _encodings_that_fit(content)
     try:
         text = content.decode(found[0]).removeprefix("\ufeff")
     except UnicodeError:
         raise InputError(f"not text in {encoding or 'a usual encoding'}") from None
     # Nearly any bytes are valid Windows-1252, so only its ruling out makes a legacy file sure.
-    return Decoded(text, is_guess=not encoding and "cp1252" in found)
+    return text, not encoding and "cp1252" in found
 
 
 def _encodings_that_fit(content: bytes) -> list[str]:

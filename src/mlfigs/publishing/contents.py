@@ -84,22 +84,18 @@ class Contents:
         site, shapes = self._plan.site, {}
         entry |= {"images": site["images"]} if site["images"] else {}
         entry |= {} if site["html"] else {"html": False}
-        for file, content in self._made_by_jobs(figure):
-            shapes[file] = shape_of(file, content)
-            yield self._listed(f"{name}/{file}", content)
-        built = _built_figure(self.manifest, name, metrics(figure, self._store), shapes)
+        for key in figure.jobs:
+            for made in sorted((self._store.path(key) / PUBLIC).glob("[!.]*")):
+                shapes[made.name] = shape_of(made.name, content := made.read_bytes())
+                yield self._listed(f"{name}/{made.name}", content)
+        numbers = metrics(figure, self._store)
+        yield self._listed(f"{name}/{METRICS}", as_json(numbers))
+        built = _built_figure(self.manifest, name, numbers, shapes)
         for language in built.prose:
             file = f"snippet{variant_suffix(language)}.md"
             yield self._listed(f"{name}/{file}", built.snippet(language, built.themes).encode())
             built.files[file] = self.manifest.files[f"{name}/{file}"]
         self.figures.append(built)
-
-    def _made_by_jobs(self, figure: PlannedFigure) -> Iterator[tuple[str, bytes]]:
-        for key in figure.jobs:
-            result = self._store.path(key)
-            for file in sorted((result / PUBLIC).glob("[!.]*")):
-                yield file.name, file.read_bytes()
-        yield METRICS, as_json(metrics(figure, self._store))
 
     def _keep(self, name: str) -> None:
         self.manifest.figures[name] = entry = self._earlier.figures[name]

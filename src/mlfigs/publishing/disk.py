@@ -1,6 +1,7 @@
 """Writing files so that each is whole or absent, and none is lost."""
 
 import os
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
@@ -52,3 +53,8 @@ def clear_unfinished(*folders: Path) -> None:
 
 def read_if_present(path: Path) -> bytes | None:
     return path.read_bytes() if path.is_file() else None
+
+
+def remove_if_empty(folder: Path) -> None:
+    with suppress(OSError):
+        folder.rmdir()

@@ -7,16 +7,27 @@ from functools import partial
 from typing import Any
 from urllib.parse import quote
 
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
 from mlfigs.locales import phrases
 from mlfigs.look import FILMS
 from mlfigs.publishing.built import BuiltFigure
 from mlfigs.publishing.disk import write_staged
 from mlfigs.publishing.markdown import plain
-from mlfigs.publishing.pages import render_page
+from mlfigs.words import file_size
 from mlfigs.workflow.plan import Plan
 from mlfigs.workflow.store import Store
 
 NAME = "index.html"
+_TEMPLATES = Environment(
+    loader=PackageLoader("mlfigs.publishing"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    keep_trailing_newline=True,
+)
+_TEMPLATES.filters.update(file_size=file_size, plain=plain)
 
 
 @dataclass(frozen=True)
@@ -28,6 +39,11 @@ class GalleryPicture:
     link: str  # As Markdown
     shape: tuple[int, int] | None
     player: dict[str, Any] | None
+
+
+def render_page(template: str, **values: Any) -> bytes:
+    """HTML from one of the templates, with escaping on."""
+    return _TEMPLATES.get_template(template).render(values).encode()
 
 
 def gallery(figures: list[BuiltFigure], is_live: bool = False) -> bytes:

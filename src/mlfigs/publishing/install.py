@@ -5,13 +5,12 @@ build knows every file that either version holds as ours.
 """
 
 import json
-from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from mlfigs.publishing import disk
 from mlfigs.publishing.built import BuiltFigure
 from mlfigs.publishing.contents import Contents
-from mlfigs.publishing.disk import clear_unfinished, keep_copy, read_if_present, write_staged
 from mlfigs.publishing.gallery import write_player_scripts
 from mlfigs.publishing.manifest import Manifest
 from mlfigs.publishing.mirror import Mirror
@@ -41,9 +40,9 @@ def install(plan: Plan, store: Store) -> PublishResult:
     with store.scratch() as scratch:
         for path, content in contents:
             copy = mirror.place_of(path)
-            if read_if_present(folder / path) != content:
+            if disk.read_if_present(folder / path) != content:
                 outcome.written.append(path)
-            if copy and read_if_present(copy) != content:
+            if copy and disk.read_if_present(copy) != content:
                 copies[copy] = path
             if outcome.written[-1:] == [path] or copy in copies:
                 fresh[path] = scratch / str(len(fresh))
@@ -70,50 +69,43 @@ def _replace(
 ) -> None:
     folder, journal = ownership.folder, ownership.folder / JOURNAL
     both = [one.encoded().decode() for one in (ownership.recorded, outcome.manifest)]
-    write_staged(journal, json.dumps(both).encode()).replace(journal)
+    disk.write_staged(journal, json.dumps(both).encode()).replace(journal)
     targets = copies | {folder / path: path for path in outcome.written}
     places = [place for place in (folder, mirror.folder) if place]
-    clear_unfinished(*places)
+    disk.clear_unfinished(*places)
     try:
         # All is staged first, so that a full disk or a read-only folder changes nothing.
         ready = {
-            target: write_staged(target, fresh[path].read_bytes())
+            target: disk.write_staged(target, fresh[path].read_bytes())
             for target, path in targets.items()
         }
-        _remove_unwanted(ownership, outcome)
-        _remove_copies(mirror, outcome)
+        _remove_unwanted(ownership, mirror, outcome)
         for target, path in targets.items():
-            found = read_if_present(target)
+            found = disk.read_if_present(target)
             if found and target in copies:
                 if not mirror.is_as_written(target):
-                    outcome.kept[str(target)] = keep_copy(folder, path, found)
+                    outcome.kept[str(target)] = disk.keep_copy(folder, path, found)
             elif found and (not ownership.is_as_written(path, found) or ownership.is_input(path)):
-                outcome.kept[path] = keep_copy(folder, path, found)
+                outcome.kept[path] = disk.keep_copy(folder, path, found)
             ready[target].replace(target)
     finally:
-        clear_unfinished(*places)
+        disk.clear_unfinished(*places)
     journal.unlink()
 
 
-def _remove_copies(mirror: Mirror, outcome: PublishResult) -> None:
-    for copy in mirror.unwanted(outcome.manifest):
-        if mirror.is_as_written(copy):
-            copy.unlink()
-            outcome.removed.append(str(copy))
-            with suppress(OSError):  # Not empty.
-                copy.parent.rmdir()
-        else:
-            outcome.spared.append(str(copy))
+def _remove_unwanted(ownership: Ownership, mirror: Mirror, outcome: PublishResult) -> None:
+    """Delete the files and copies that nothing needs, unless they were edited."""
 
-
-def _remove_unwanted(ownership: Ownership, outcome: PublishResult) -> None:
-    for path in ownership.unwanted(outcome.manifest):
-        file = ownership.folder / path
-        if ownership.is_as_written(path, file.read_bytes()):
+    def remove(file: Path, name: str, is_as_written: bool) -> None:
+        if is_as_written:
             file.unlink()
-            outcome.removed.append(path)
-        else:
-            outcome.spared.append(path)
+        (outcome.removed if is_as_written else outcome.spared).append(name)
+
+    folder = ownership.folder
+    for path in ownership.unwanted(outcome.manifest):
+        remove(folder / path, path, ownership.is_as_written(path, (folder / path).read_bytes()))
     for name in ownership.recorded.figures.keys() - outcome.manifest.figures.keys():
-        with suppress(OSError):  # Not empty.
-            (ownership.folder / name).rmdir()
+        disk.remove_if_empty(folder / name)
+    for copy in mirror.unwanted(outcome.manifest):
+        remove(copy, str(copy), mirror.is_as_written(copy))
+        disk.remove_if_empty(copy.parent)

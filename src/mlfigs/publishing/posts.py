@@ -5,17 +5,17 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from mlfigs.config.root import post_paths
 from mlfigs.errors import InputError, under
 from mlfigs.inputs.files import read_bytes
 from mlfigs.locales import LANGUAGES
 from mlfigs.publishing import markdown
 from mlfigs.publishing.contents import Contents
-from mlfigs.publishing.disk import keep_copy, overwrite
+from mlfigs.publishing.disk import keep_copy, overwrite, remove_if_empty
 from mlfigs.publishing.markers import front_matter, look_alikes
 from mlfigs.publishing.quoting import quoted
 from mlfigs.publishing.spans import MarkedSpan, edited, spans_in
 from mlfigs.workflow.plan import Plan
-from mlfigs.workflow.posts import post_paths
 
 _MOST_TRIES = 20
 
@@ -62,8 +62,7 @@ class Posts:
                 ) from None
             if not revision.replaces_author:
                 copy.unlink()
-                with suppress(OSError):  # Not empty.
-                    copy.parent.rmdir()
+                remove_if_empty(copy.parent)
             if is_written:
                 return copy if revision.replaces_author else None
             revision = self._revision(path)  # It was saved since it was read.

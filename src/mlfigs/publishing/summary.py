@@ -12,20 +12,17 @@ from mlfigs.workflow.plan import Plan, PlannedFigure
 from mlfigs.workflow.store import Store
 
 
-def summary(plan: Plan, store: Store, outcome: PublishResult) -> Iterator[str]:
-    for name in plan.selected:
-        yield from _figure_lines(name, plan.figures[name], store, outcome)
-    yield from _other_lines(plan, outcome)
-    if plan.gallery:
-        yield f"Gallery: {plan.figures_folder}/{gallery.NAME}"
-
-
-def changes(plan: Plan, store: Store, outcome: PublishResult) -> Iterator[str]:
-    """Without the figures that stayed as they were."""
+def summary(
+    plan: Plan, store: Store, outcome: PublishResult, only_changed: bool = False
+) -> Iterator[str]:
+    """The lines to print; with `only_changed`, none for unchanged figures or the gallery."""
     written = {path.split("/")[0] for path in outcome.written}
-    for name in (name for name in plan.selected if name in written):
-        yield from _figure_lines(name, plan.figures[name], store, outcome)
+    for name in plan.selected:
+        if name in written or not only_changed:
+            yield from _figure_lines(name, plan.figures[name], store, outcome)
     yield from _other_lines(plan, outcome)
+    if plan.gallery and not only_changed:
+        yield f"Gallery: {plan.figures_folder}/{gallery.NAME}"
 
 
 def _figure_lines(

@@ -6,14 +6,12 @@ It is done from outside the worker: a library's compiled loop need never let ano
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from pathlib import Path
 
 import psutil
 
 from mlfigs.errors import EXIT_INTERRUPTED, InputError, Key
 from mlfigs.processes import die_with_parent
-from mlfigs.running.reporting import reported
-from mlfigs.running.worker import PUBLISH, JobRequest, Worker, prepare_process
+from mlfigs.running.worker import PUBLISH, JobRequest, Worker, prepare_process, report_failure
 from mlfigs.workflow.plan import errors_located
 
 POLL_SECONDS = 0.1
@@ -27,7 +25,8 @@ class Supervisor:
         store, self._plan = request.open_store()
         self._job = None if request.rule == PUBLISH else self._plan.jobs[request.key]
         self._spent = store.spent.absolute()
-        self._before = _seconds_spent(self._spent)
+        listed = self._spent.read_text().split() if self._spent.exists() else []
+        self._before = sum(map(float, listed))  # The seconds of this build's finished jobs
         self._fit: Key = ()
         self._seconds = self._fit_started = self._memory_checked = 0.0
         self._polled = time.monotonic()
@@ -42,8 +41,7 @@ class Supervisor:
             return status
         except (InputError, OSError) as error:
             with open(self._errors, "w", encoding="utf-8", closefd=False) as errors:
-                log = Path(self._request.folder, self._request.log)
-                return reported(error, log, self._request.rule, errors)
+                return report_failure(error, self._request, errors)
 
     @property
     def can_reuse_worker(self) -> bool:
@@ -102,11 +100,6 @@ def run_alone(request: JobRequest, is_wanted: Callable[[], bool]) -> int:
     finally:
         worker.kill()
     return EXIT_INTERRUPTED
-
-
-def _seconds_spent(spent: Path) -> float:
-    """Of the seconds that this build's finished jobs have listed."""
-    return sum(map(float, spent.read_text().split())) if spent.exists() else 0.0
 
 
 def _holds_more_than(pid: int, size: float) -> bool:

@@ -6,16 +6,17 @@ import os
 import signal
 import sys
 import tempfile
-from collections.abc import Sequence
+import traceback
+from collections.abc import Callable, Sequence
+from concurrent.futures import BrokenExecutor
 from multiprocessing import Pipe
 from multiprocessing.connection import Connection
 from multiprocessing.reduction import recv_handle, send_handle
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TextIO
 
-from mlfigs.errors import Key
+from mlfigs.errors import EXIT_BAD_INPUT, EXIT_INTERRUPTED, InputError, Key
 from mlfigs.processes import die_with_parent, signal_descendants, tell
-from mlfigs.running.reporting import exit_status
 from mlfigs.workflow.plan import Plan
 from mlfigs.workflow.store import Store
 
@@ -94,27 +95,52 @@ def _run_next(channel: Connection) -> None:
     def send(message: Key | int) -> None:
         channel.send_bytes(json.dumps(message).encode())
 
-    def work() -> None:
-        store, plan = request.open_store()
-        # Imported after the fork, since NumPy may start threads.
-        if request.rule == PUBLISH:
-            from mlfigs.publishing.publish import publish
-
-            tell(publish(plan, store))
-        else:
-            from mlfigs.workflow.job import run_job
-
-            with store.scratch() as scratch:
-                tempfile.tempdir = str(scratch.absolute())  # What a kill leaves there is cleared.
-                run_job(plan, store, plan.jobs[request.key], int(request.threads), send)
-
     request = JobRequest(*json.loads(channel.recv_bytes()))
     for own in (1, 2):
         os.dup2(stream := recv_handle(channel), own)
         os.close(stream)
-    status = exit_status(Path(request.folder, request.log), request.rule, work)
+    try:
+        _run(request, send)
+        status = 0
+    except KeyboardInterrupt:
+        status = EXIT_INTERRUPTED
+    except Exception as error:
+        status = report_failure(error, request, sys.stderr)
+    finally:
+        Path(request.folder, request.log).touch()
     sys.stdout.flush()
     sys.stderr.flush()
     send(status)
     gc.collect()
     gc.freeze()
+
+
+def _run(request: JobRequest, on_fit: Callable[[Key], None]) -> None:
+    store, plan = request.open_store()
+    # Imported after the fork, since NumPy may start threads.
+    if request.rule == PUBLISH:
+        from mlfigs.publishing.publish import publish
+
+        tell(publish(plan, store))
+    else:
+        from mlfigs.workflow.job import run_job
+
+        with store.scratch() as scratch:
+            tempfile.tempdir = str(scratch.absolute())  # What a kill leaves there is cleared.
+            run_job(plan, store, plan.jobs[request.key], int(request.threads), on_fit)
+
+
+def report_failure(error: Exception, request: JobRequest, errors: TextIO) -> int:
+    """Its exit status. The log gets no failure of the machine, which would pass for bad input."""
+    if isinstance(error, OSError | MemoryError | BrokenExecutor):
+        cause = str(error) or "out of memory"
+        print(InputError(f"{request.rule} failed: {cause}").report(), file=errors)
+        return 1
+    if isinstance(error, InputError):
+        status, message = EXIT_BAD_INPUT, error.report() + "\n"
+    else:
+        status, message = 1, "".join(traceback.format_exception(error))
+    errors.write(message)
+    with Path(request.folder, request.log).open("a", encoding="utf-8") as file:
+        file.write(message)
+    return status

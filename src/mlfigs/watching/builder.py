@@ -15,7 +15,7 @@ from mlfigs.errors import PREFIX, InputError
 from mlfigs.processes import tell
 from mlfigs.publishing.install import PublishResult, install
 from mlfigs.publishing.publish import tidy
-from mlfigs.publishing.summary import changes
+from mlfigs.publishing.summary import summary
 from mlfigs.workflow.plan import Plan
 from mlfigs.workflow.pool import JOB_COMMAND, POOL_VARIABLE, start_pool
 from mlfigs.workflow.store import Store
@@ -52,7 +52,7 @@ class Builder:
 
     def _publish(self, plan: Plan) -> PublishResult:
         self._show(outcome := install(plan, self._store))
-        for line in changes(plan, self._store, outcome):
+        for line in summary(plan, self._store, outcome, only_changed=True):
             tell(line)
         return outcome
 

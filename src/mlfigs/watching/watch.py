@@ -11,6 +11,7 @@ from pathlib import Path
 
 from watchfiles import awatch
 
+from mlfigs.config.root import post_paths
 from mlfigs.errors import InputError
 from mlfigs.processes import tell
 from mlfigs.publishing.disk import read_if_present
@@ -18,7 +19,6 @@ from mlfigs.publishing.install import PublishResult
 from mlfigs.watching.builder import Builder
 from mlfigs.watching.server import Server
 from mlfigs.workflow.plan import Plan
-from mlfigs.workflow.posts import post_paths
 from mlfigs.workflow.request import Request
 from mlfigs.workflow.store import Store
 

@@ -8,11 +8,11 @@ from typing import Any
 
 from mlfigs import __version__
 from mlfigs.config.load import load, problems
+from mlfigs.config.root import post_paths
 from mlfigs.errors import InputError, suggestion
 from mlfigs.workflow.digests import DRAWING, NUMERIC, versions
 from mlfigs.workflow.plan import Plan
 from mlfigs.workflow.planner import Planner
-from mlfigs.workflow.posts import post_paths
 from mlfigs.workflow.snakemake_patches import whole_config
 
 _PUBLIC_OPTIONS = ("config", "only", "force")
@@ -38,31 +38,31 @@ class Request:
 
     def plan(self, reading: Callable[[set[Path]], None] = lambda paths: None) -> Plan:
         """`reading` is told the files that the build needs, before any fault in them is raised."""
-        loaded = load(self.files, self.overrides, self.origin)
-        planner = Planner(loaded.config, self.config_folder)
-        posts = post_paths(self.config_folder, loaded.config.site.posts)
+        config, places = load(self.files, self.overrides, self.origin)
+        planner = Planner(config, self.config_folder)
+        posts = post_paths(self.config_folder, config.site.posts)
         missing = [path for path in posts if not path.is_file()]
         for post in (path.relative_to(self.config_folder) for path in missing):
             planner.faults.append((("site", "posts"), f"there is no file {post}"))
         reading(planner.paths | set(missing))
         if planner.faults:
-            raise problems(planner.faults, loaded.places)
+            raise problems(planner.faults, places)
         for name in self.only:
-            if name not in loaded.config.figures:
+            if name not in config.figures:
                 raise InputError(f"there is no figure {name}; {suggestion(name, planner.figures)}")
         return Plan(
             jobs=planner.jobs,
             figures=planner.figures,
             selected=[name for name in planner.figures if name in self.only or not self.only],
             libraries={"mlfigs": __version__} | versions(NUMERIC + DRAWING),
-            gallery=loaded.config.gallery,
-            site=loaded.config.site.model_dump(),
-            budget=loaded.config.limits.model_dump(),
+            gallery=config.gallery,
+            site=config.site.model_dump(),
+            budget=config.limits.model_dump(),
             force=self.force,
             config_name=self.files[0].name if self.files else "",
             config_folder=str(self.config_folder),
             figures_folder=str(self.home / "figures"),
-            places=loaded.places,
+            places=places,
         )
 
 
