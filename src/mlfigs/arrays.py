@@ -20,19 +20,19 @@ def rounded(values: Floats, digits: int = DIGITS) -> Floats:
 
 
 def reported(values: Any, digits: int = DIGITS) -> Any:
-    """A number or an array as it goes into metrics.json."""
+    """A number or an array, rounded and as plain Python values for metrics.json."""
     return rounded(np.asarray(values, dtype=np.float64), digits).tolist()
 
 
 def digits_for(points: Floats) -> int:
-    """The usual digits, and more where the first ones go on an offset that all points share."""
+    """How many significant digits to keep: more where all points share a large offset."""
     spans = np.ptp(points, axis=0)
     offset = (np.abs(points).max(axis=0)[spans > 0] / spans[spans > 0]).max(initial=1.0)
     return DIGITS if offset < 1000 else min(DIGITS + int(np.log10(offset)), 17)
 
 
 def grid_points(x: Floats, y: Floats) -> Floats:
-    """Every (x, y), row by row, as (2, n)."""
+    """Every (x, y) of a grid, row by row, as a (2, n) array."""
     return np.array(np.meshgrid(x, y)).reshape(2, -1)
 
 

@@ -49,7 +49,7 @@ def located(message: str, key: Key, places: Mapping[str, str]) -> str:
 
 
 def suggestion(word: str, choices: Iterable[str]) -> str:
-    """The likely fix for a word that is not among the choices."""
+    """A hint for a word that is not among the choices: the closest one, or else all of them."""
     by_folded = {choice.casefold(): choice for choice in choices}
     if close := get_close_matches(word.casefold(), by_folded, n=1, cutoff=0.6):
         return f"did you mean {by_folded[close[0]]}?"
@@ -62,7 +62,7 @@ def listed(words: Iterable[str], most: int = 20) -> str:
 
 
 def shortened(text: str, most: int = 60) -> str:
-    """User text made fit for one line of a terminal."""
+    """The user's text, escaped and cut to fit one line of a terminal."""
     printable = "".join(
         char if char.isprintable() else repr(char)[1:-1] for char in text[: most + 1]
     )

@@ -1,4 +1,4 @@
-"""A process's ties to its parent, its children and its reader."""
+"""Helpers for processes: ending with the parent, signalling children, and printing."""
 
 import ctypes
 import os
@@ -10,7 +10,7 @@ _PR_SET_PDEATHSIG = 1
 
 
 def die_with_parent() -> None:
-    """Even if the parent is killed outright. Only Linux offers this."""
+    """Have this process killed when its parent ends, however it ends. Only Linux offers this."""
     if sys.platform == "linux":
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
 
@@ -25,7 +25,7 @@ def signal_descendants(pid: int, how: signal.Signals) -> None:
 
 
 def tell(line: str) -> None:
-    """Print it. A reader that has gone, as `head` does, is no reason to give up a build."""
+    """Print a line, and carry on if the pipe has closed, as it does under `head`."""
     try:
         print(line, flush=True)
     except BrokenPipeError:

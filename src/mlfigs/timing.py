@@ -25,7 +25,7 @@ def frame_count(frames: int | str, steps: int) -> int:
 
 
 def choose_steps(count: int, steps: int) -> list[int]:
-    """So many of the steps: the first ones one by one, then at growing strides to the last.
+    """Choose `count` steps: the first ones one by one, then at growing strides to the last.
 
     An even stride would hide the early steps, where nearly all the motion is.
     """
@@ -44,7 +44,7 @@ def frame_periods(count: int, timing: Timing) -> list[int]:
 
 
 def durations(count: int, timing: Timing) -> list[int]:
-    """In milliseconds. A GIF counts in tens, so the frames' ends are rounded, not their lengths."""
+    """Each frame's milliseconds. A GIF counts in tens, so ends are rounded, not lengths."""
     period = 100 / timing.fps
     starts = list(accumulate(frame_periods(count, timing), initial=0))
     ends = [round(start * period) for start in starts]

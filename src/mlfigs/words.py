@@ -17,7 +17,7 @@ _SPLIT = re.compile(f"^({'|'.join(_SPLITS)})_|_({'|'.join(_SPLITS)})$")
 
 
 def split_of(key: str) -> tuple[str, str]:
-    """Of a curve's keyword such as `val_loss`: its part of the data, if any, and its quantity."""
+    """Split a curve's name such as `val_loss` into its part of the data, if any, and quantity."""
     found = _SPLIT.search(key)
     return _SPLITS[found[1] or found[2]] if found else "", _SPLIT.sub("", key)
 
@@ -33,7 +33,7 @@ def split_maths(text: str) -> list[tuple[str, bool]]:
 
 
 def literal(text: str) -> str:
-    """Text from a data file, in which a dollar is only ever a dollar."""
+    """Escape the dollars in text from a data file, so that none starts maths."""
     return text.replace("$", r"\$")
 
 
@@ -54,7 +54,7 @@ def number(value: float, digits: int = 3) -> str:
 
 
 def percent(share: float) -> str:
-    """Never 100.0% unless it is all, nor 0.0% unless it is none."""
+    """A share as a percentage, which is 100.0% or 0.0% only if it is exactly that."""
     return f"{min(max(share, 0.001), 0.999) if 0 < share < 1 else share:.1%}"
 
 
@@ -67,7 +67,7 @@ def sweep_value(value: object) -> str:
 
 
 def count_text(count: float) -> str:
-    """The caller's own count of a step, which may be a fraction of an epoch."""
+    """Format a step's number, which may be a fraction of an epoch."""
     return f"{count:,.4f}".rstrip("0").rstrip(".")
 
 

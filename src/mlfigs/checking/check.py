@@ -1,4 +1,4 @@
-"""`mlfigs check`: a clean build in a temporary folder, held against figures/."""
+"""`mlfigs check`: a clean build in a temporary folder, compared with figures/."""
 
 import os
 import tempfile

@@ -41,7 +41,7 @@ class Change:
 
 
 def compare(path: str, old: bytes, new: bytes) -> Change | None:
-    """None if the committed file is as good as the fresh one."""
+    """How a committed file differs from a fresh one, or None if only by rounding."""
     if old == new:
         return None
     suffix = PurePath(path).suffix
@@ -66,7 +66,7 @@ def compare(path: str, old: bytes, new: bytes) -> Change | None:
 
 
 def text_change(old: str, new: str) -> str:
-    """The words around what differs, never cut inside one."""
+    """`old → new`, cut down to the whole words around the difference."""
     before, after = (
         re.findall(r"\s*(?:[!-~−]+|\S)", " ".join(text.split())) for text in (old, new)
     )

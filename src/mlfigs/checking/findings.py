@@ -26,7 +26,7 @@ class Finding:
     change: Change | None = None
     old: bytes | None = None
     new: bytes | None = None
-    figure: str = ""  # That it belongs to, if any
+    figure: str = ""  # The figure that it belongs to, if any
 
     @property
     def headline(self) -> str:
@@ -34,7 +34,10 @@ class Finding:
 
 
 class CheckResult:
-    """The manifest only words a finding, as stale or as edited; it never makes a file pass."""
+    """Every difference between figures/ and a clean build.
+
+    The manifest only decides whether a file is called stale or edited; it never makes one pass.
+    """
 
     def __init__(self, folder: Path, plan: Plan, store: Store) -> None:
         self._folder, self._ownership = folder, Ownership(folder, plan)
@@ -78,7 +81,7 @@ class CheckResult:
         self.other_figures = list(self._ownership.foreign.figures)
 
     def advice(self, config: Path) -> str:
-        """What makes the check pass."""
+        """A sentence that tells the user how to make the check pass."""
         command = "mlfigs build"
         if config != Path("config.yaml"):
             command += f" --config {shlex.quote(str(config))}"
@@ -104,7 +107,7 @@ class CheckResult:
         return self._by_path[path] is None
 
     def _compare_copy(self, copy: Path, path: str, fresh: bytes) -> Finding | None:
-        """Its original's finding has the pictures."""
+        """Compare a copy in `site.images`. Pictures are left to the original's finding."""
         if (committed := read_if_present(copy)) == fresh:
             return None
         self._copies.append(copy)
@@ -116,7 +119,7 @@ class CheckResult:
         return Finding(str(copy), state, replace(change, mismatch=None), figure=_figure_of(path))
 
     def _with_recorded_provenance(self, fresh: Manifest) -> Manifest:
-        """Other libraries, or other bytes in a source, are no fault where the figures agree."""
+        """The fresh manifest with the recorded libraries and sources, which may differ freely."""
         figures = {}
         for name, entry in fresh.figures.items():
             recorded = self._recorded.figures.get(name, entry)
@@ -129,7 +132,7 @@ def _figure_of(path: str) -> str:
 
 
 def _causes(old: dict[str, Any] | None, new: dict[str, Any] | None) -> list[str]:
-    """What is not as it was when a figure was built."""
+    """The settings, input files and libraries that changed since a figure was built."""
     if old is None or new is None:
         return ["it is no longer in the config" if old else "it has not been built"]
     causes = list(json_changes(*(as_json(one.get("settings")) for one in (old, new))))

@@ -12,9 +12,9 @@ import numpy as np
 
 from mlfigs.arrays import Bytes
 
-# Another CPU may shade a few edge pixels one step differently, and no more.
+# Another CPU may shade a few edge pixels one level differently, and no more.
 _ROUNDING, _ONE_SHADE, _FEW_PIXELS = 2, 64, 12
-# A lossy encoder spreads that one step, faintly, over its neighbours.
+# A lossy encoder spreads that one level, faintly, over its neighbours.
 _LOSSY_ROUNDING = 24
 _VECTOR_TOLERANCE = 0.002  # In points
 _NUMBER = re.compile(rb"(?<![\w#.-])(-?\d+(?:\.\d+)?(?:e-?\d+)?)(?![\w.])")
@@ -75,7 +75,7 @@ def _shapes_mismatch(old: bytes, new: bytes) -> Mismatch | None:
 def _frames_mismatch(
     old: Iterator[TimedFrame], new: Iterator[TimedFrame], rounding: int
 ) -> Mismatch | None:
-    """Compares what is on screen at each moment, so an optimiser may have merged equal frames."""
+    """Compare what is on screen at each moment, since an optimiser may have merged equal frames."""
     (before, old_end), (after, new_end), number = next(old), next(new), 0
     found, most = None, 0
     while True:

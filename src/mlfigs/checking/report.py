@@ -30,7 +30,7 @@ _MEDIA_TYPES = {
 
 @dataclass(frozen=True)
 class FindingGroup:
-    """The findings of one figure, or those of none."""
+    """The findings of one figure, or those that belong to no figure."""
 
     name: str
     causes: list[str]
@@ -43,7 +43,7 @@ class FindingGroup:
 
 
 def groups(result: CheckResult) -> list[FindingGroup]:
-    """Figures with a cause of their own first. The manifest and the gallery only follow them."""
+    """Group findings by figure: those with a known cause first, the manifest and gallery last."""
     found = [
         FindingGroup(name, causes, [one for one in result.findings if one.figure == name])
         for name, causes in [*result.causes.items(), ("", [])]
@@ -77,7 +77,7 @@ def markdown(conclusion: str, found: Sequence[FindingGroup]) -> str:
 
 
 def page(conclusion: str, found: Sequence[FindingGroup]) -> bytes:
-    """Self-contained, so that it can be downloaded from CI as one file."""
+    """The HTML report, self-contained so that it can be downloaded from CI as one file."""
     return gallery.render_page(
         "report.html", conclusion=conclusion, groups=found, views=_views, derived=_DERIVED
     )

@@ -1,4 +1,4 @@
-"""Config files and overrides in; settings, or every problem at once, out."""
+"""Loading config files and overrides into settings, reporting every problem at once."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
@@ -55,7 +55,7 @@ def load(
 
 
 def figure_names(path: Path) -> set[str]:
-    """Of a config that need not be valid."""
+    """The names of the figures in a config, which need not be valid."""
     sections = (document.parse(str(path), _read(path)).data.get(key) for key in KINDS)
     return {name for figures in sections if isinstance(figures, dict) for name in figures}
 

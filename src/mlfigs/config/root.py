@@ -44,11 +44,11 @@ class JobLimits(Section):
     """A job that passes one of these is stopped, with an error that names its figure or model."""
 
     fit_seconds: Allowance = 60.0
-    """For one fit of a scikit-learn model, and for its predictions at one step."""
+    """The seconds for one fit of a scikit-learn model, and for its predictions at one step."""
     minutes: Allowance = 30.0
-    """For all the jobs of one build, added up. Finished jobs are kept for the next."""
+    """The minutes for all the jobs of one build, added up. Finished jobs are kept for the next."""
     memory_gb: Allowance = 4.0
-    """For one job, with its workers."""
+    """The memory for one job, with its workers."""
 
 
 def _is_glob(pattern: str) -> bool:
@@ -128,7 +128,7 @@ class Config(_Sections):  # type: ignore[misc]
         return {name: figure for _, name, figure in self.by_section()}
 
     def by_section(self) -> Iterator[tuple[str, str, Figure]]:
-        """Each figure after its section and its name."""
+        """Yield the section, name and settings of each figure."""
         for section in KINDS:
             for name, figure in getattr(self, section).items():
                 yield section, name, figure

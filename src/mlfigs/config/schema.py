@@ -33,7 +33,7 @@ def _descendants(base: type[Section]) -> list[type[Section]]:
 
 
 def _field_descriptions(section: type) -> dict[str, str]:
-    """The strings under the fields. pydantic can read these too, but does it in every process."""
+    """The docstring of each field. pydantic can read these too, but does it in every process."""
     if section.__name__ == "_Sections":  # Made at run time, with its descriptions.
         return {}
     (definition,) = ast.parse(inspect.getsource(section)).body
@@ -45,7 +45,7 @@ def _field_descriptions(section: type) -> dict[str, str]:
 
 
 def _for_editors(node: Any) -> Any:
-    """Without generated titles, and with `kind` optional, which rules out a strict `oneOf`."""
+    """A schema without generated titles, and with `anyOf` for `oneOf`, as `kind` is optional."""
     if isinstance(node, list):
         return [_for_editors(item) for item in node]
     if not isinstance(node, dict):

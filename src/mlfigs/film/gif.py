@@ -30,7 +30,7 @@ def write_gif(
     durations: Iterable[int],
     loop: bool,
 ) -> None:
-    """Durations are milliseconds, in tens."""
+    """Write the patches as an animated GIF. Durations are milliseconds, in tens."""
     rest = iter(patches)
     early = list(_within_budget(rest))
     order = _most_used_first(early[1:])

@@ -32,7 +32,7 @@ class Mp4:
         self._repeats = [*early, max(int(self._seconds * self._fps + 1e-6) - sum(early), 1)]
 
     def passing(self, frames: Iterable[Bytes]) -> Iterator[Bytes]:
-        """`file` is there once the last has passed."""
+        """Yield each frame after encoding it. `file` holds the MP4 once the last is through."""
         with tempfile.TemporaryDirectory() as folder:  # ffmpeg has to seek in what it writes.
             target = Path(folder) / "film.mp4"
             with self._writer(target) as video:

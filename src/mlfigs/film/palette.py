@@ -20,10 +20,10 @@ _CLOSE_ENOUGH = 20
 
 
 class Palette:
-    """It depends only on what stands still, so no frame can change another's colours."""
+    """An animation's colours, chosen from what stands still so that no frame affects another."""
 
     def __init__(self, inks: Sequence[str], grounds: Sequence[str], backdrop: Bytes) -> None:
-        """`inks` go over `grounds` and each other, the first of them most; `backdrop` is RGBA."""
+        """Choose colours for `inks`, the main one first, over `grounds` and an RGBA `backdrop`."""
         packed = _packed(backdrop)
         seen, counts = np.unique(
             np.append(packed[packed != packed[0]], packed[0]), return_counts=True
@@ -66,7 +66,7 @@ class Palette:
         return self.rough_indices(_packed(pixels)), (shade * (OPAQUE // shades)).astype(np.uint8)
 
     def rough_indices(self, packed: NDArray[np.uint32]) -> Bytes:
-        """By six bits of each channel. Each is worked out once, on first use."""
+        """The nearest indices, judged by six bits of each channel and cached on first use."""
         keys = _high_bits(packed)
         indices = self._by_high_bits.take(keys)
         if indices.max(initial=0) == TRANSPARENT:
@@ -98,7 +98,7 @@ class Palette:
 
 
 def solid_colours(pixels: Bytes, most: int = 16) -> list[str]:
-    """Among (n, 4) pixels, those of markers and letters, not of their edges."""
+    """The common opaque colours in (n, 4) pixels: those of markers and letters, not their edges."""
     seen, counts = np.unique(_packed(pixels[pixels[:, 3] == 255]), return_counts=True)
     common = np.argsort(-counts, kind="stable")[
         : min(int((counts > 20 + counts.sum() / 100).sum()), most)
@@ -107,7 +107,7 @@ def solid_colours(pixels: Bytes, most: int = 16) -> list[str]:
 
 
 def _spread_out(exact: NDArray[Any], candidates: NDArray[Any]) -> NDArray[np.int64]:
-    """The exact colours, then again and again the candidate that is worst served."""
+    """Fill a palette: the exact colours, then repeatedly the candidate farthest from them all."""
     channels = np.ascontiguousarray(candidates.T, dtype=np.int32)
     error = np.full(len(candidates), 1 << 30, dtype=np.int32)
     chosen = []

@@ -26,7 +26,7 @@ class Patch(NamedTuple):
     colours: Bytes
 
     def codes(self, indices: Bytes) -> bytes:
-        """As GIF's LZW data, given each colour's index in the file. Index 0 is transparent."""
+        """Encode as GIF's LZW data, given each colour's index in the file. 0 is transparent."""
         pixels = np.zeros((self.height, self.width), dtype=np.uint8)
         pixels.ravel()[self.positions] = own = indices.take(self.colours)
         bits = max(int(own.max()).bit_length(), 2)
@@ -34,7 +34,7 @@ class Patch(NamedTuple):
 
 
 def patches(frames: Iterable[Bytes]) -> Iterator[Patch]:
-    """The first covers every pixel. A frame like the one before gets a single pixel."""
+    """Yield what changes in each frame: all of the first, and one pixel of an unchanged one."""
     shown, bridge = np.array(TRANSPARENT, dtype=np.uint8), _BRIDGES[0]
     any_order = ~np.arange(256, dtype=np.uint8)
     for number, frame in enumerate(frames):

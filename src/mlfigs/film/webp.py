@@ -25,7 +25,7 @@ class Webp:
         self._frames: list[tuple[bytes, bytes]] = []  # Each one's rectangle, and its picture
 
     def passing(self, patches: Iterable[Patch]) -> Iterator[Patch]:
-        """Each is encoded meanwhile, on a thread, since that takes longer than painting it."""
+        """Yield each patch while a thread encodes it, which takes longer than painting it."""
         waiting: list[Future[tuple[bytes, bytes]]] = []
         with ThreadPoolExecutor(2) as pool:
             for patch in patches:

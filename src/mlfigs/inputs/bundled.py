@@ -16,7 +16,7 @@ TARGETS = {
 
 
 def bundled_table(kind: str, features: Sequence[str] | None, target: str | None) -> Table:
-    """These features, or all, and then the target. A name may leave out its unit."""
+    """A table of these features, or all, and then the target. A name may leave out its unit."""
     from sklearn import datasets
 
     bunch = getattr(datasets, f"load_{kind}")()

@@ -13,7 +13,7 @@ def is_missing(cell: str) -> bool:
 
 
 def is_number(cell: str) -> bool:
-    """Under either decimal mark."""
+    """Whether a cell is a number under either decimal mark."""
     return any(cell_number(cell, mark) is not None for mark in ".,")
 
 
@@ -26,5 +26,5 @@ def tidy(text: str) -> str:
 
 
 def name_key(name: str) -> str:
-    """Equal for column names that differ only in case, spaces and underscores."""
+    """A key that is equal for column names that differ only in case, spaces and underscores."""
     return re.sub(r"[\s_]+", "", plain(name).casefold())

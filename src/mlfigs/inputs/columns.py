@@ -33,7 +33,7 @@ def kind_of(cells: list[str]) -> str:
 
 
 def numbers(table: Table, columns: Sequence[str], decimal_mark: str | None) -> dict[str, Floats]:
-    """All under one decimal mark: the one given, or the only one that reads them."""
+    """Parse columns as numbers, all with one decimal mark: the given one, or the one that fits."""
     if not columns:
         return {}
     cells = [table.cells[name] for name in columns]
@@ -77,7 +77,7 @@ def _only_reading(
     key: str,
     shown: Callable[[float], str],
 ) -> Floats:
-    """The one with the fewest faults. Where two have none and differ, the user must choose."""
+    """The reading with the fewest faults. If two have none and differ, the user must choose."""
     best, *rivals = sorted(readings.values(), key=lambda values: np.isinf(values).sum())
     for rival in (one for one in rivals if not np.isinf(one).any()):
         for column, row in np.argwhere((best != rival) & ~np.isnan(best))[:1]:
@@ -102,7 +102,7 @@ def _numbers(cells: list[str], decimal_mark: str) -> Floats:
 
 
 def _each(cells: list[str], parse: Callable[[str], float | None]) -> Floats:
-    """Infinity where a cell is neither readable nor missing."""
+    """Parse each cell, giving NaN where it is missing and infinity where it is unreadable."""
     values = {}
     for cell in set(cells):
         value = parse(cell)

@@ -27,7 +27,7 @@ ORDERS = tuple(_ORDERS)
 
 
 def cell_day(cell: str, order: str = "dmy") -> float | None:
-    """`order` decides what 01/02/2024 is."""
+    """A cell's date as days since 1970, or None. `order` decides what 01/02/2024 is."""
     text = plain(cell)
     try:
         if text[4:5] == text[7:8] == "-" and len(text) > 9 and text[5].isdigit():

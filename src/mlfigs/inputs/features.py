@@ -14,11 +14,11 @@ _EVEN_STRIDES = (0.7548776662, 0.5698402910)
 
 @dataclass(frozen=True)
 class Feature:
-    """Its values are numbers, indices into its categories, or days since 1970."""
+    """One column of data, whose values are numbers, category indices, or days since 1970."""
 
     name: str
     categories: list[str] = field(default_factory=list)
-    first_day: float | None = None  # Of dates
+    first_day: float | None = None  # Set only for dates
 
     @property
     def input_names(self) -> list[str]:
@@ -27,14 +27,14 @@ class Feature:
         return [f"{self.name} = {self.categories[at]}" for at in self._indicated] or [self.name]
 
     def inputs(self, values: Floats) -> Floats:
-        """(inputs, n). Between two categories' places, a value counts as the nearer."""
+        """Encode values as a model's (inputs, n). One between two categories is the nearer."""
         if not self.categories:
             return values[None] - (self.first_day or 0.0)
         nearest = np.clip(np.rint(values), 0, len(self.categories) - 1)
         return np.where(np.isnan(values), np.nan, nearest == np.array(self._indicated)[:, None])
 
     def spread(self, values: Floats, axis: int = 0) -> Floats:
-        """Where to draw them: evenly across a category's strip, in which models see no change."""
+        """Positions to draw values at, with each category's spread evenly across its strip."""
         if not self.categories:
             return values
         turns = np.arange(values.size).reshape(values.shape) * _EVEN_STRIDES[axis] % 1
@@ -52,7 +52,7 @@ class Feature:
 
 
 def model_inputs(features: Sequence[Feature], values: Floats) -> Floats:
-    """From (features, n) to (inputs, n). Without features, the values are plain numbers."""
+    """Encode (features, n) values as (inputs, n). Without features, they are plain numbers."""
     if not any(one.categories or one.first_day for one in features):
         return values
     return np.vstack([one.inputs(row) for one, row in zip(features, values, strict=True)])

@@ -16,7 +16,7 @@ from mlfigs.inputs.table import Table
 def indexed(
     table: Table, column: str, is_missing: Callable[[str], bool], order: Sequence[str] | None = None
 ) -> tuple[list[str], Floats]:
-    """The names, as typed, and each row's index among them, or NaN."""
+    """A column's distinct names, as typed, and each row's index among them, or NaN."""
     cells = table.cells[column]
     given = [tidy(name) for name in order or []]
     tidied = {cell: tidy(cell) for cell in dict.fromkeys(cells)}
@@ -43,6 +43,6 @@ def indexed(
 
 
 def _meaning(label: str) -> str | float:
-    """Equal for labels that are probably one class typed in two ways."""
+    """A key that is equal for labels that are probably one class typed in two ways."""
     number = cell_number(label, ".")
     return plain(label).casefold().rstrip(".") if number is None else number

@@ -66,7 +66,7 @@ class _FirstRows:
         return self.heads_numbers(at) or is_index_header or (names_labels and len(others) > 1)
 
     def first_full_row(self) -> int:
-        """The first that is no comment and no title of a single cell."""
+        """The index of the first row that is neither a comment nor a title of a single cell."""
         is_title = [
             cells[0].startswith("#") or (len(cells) == 1 and is_text(cells[0]))
             for _, cells in self.rows

@@ -13,7 +13,7 @@ _GROUPED = {
 
 
 def plain(text: str) -> str:
-    """Without full-width forms, typographic minus signs or padding."""
+    """Text without full-width forms, typographic minus signs or padding."""
     return unicodedata.normalize("NFKC", text).replace("−", "-").strip()
 
 

@@ -33,7 +33,7 @@ def observations(
     dates: str | None = None,
     classes: Sequence[str] | None = None,
 ) -> Observations:
-    """The table's last column is the target, which no row is kept without."""
+    """Read a table whose last column is the target, leaving out rows that have none."""
     *names, target = table.cells
     kinds = {name: columns.kind_of(cells) for name, cells in table.cells.items()}
     if has_labels:

@@ -13,7 +13,7 @@ NumberedRow = tuple[int, list[str]]  # Its number, as a spreadsheet counts, and 
 
 
 def rows(text: str, separator: str) -> Iterator[NumberedRow]:
-    """Those that are not blank."""
+    """Split text into numbered rows, leaving out blank ones."""
     ended = False
 
     def lines() -> Iterator[str]:

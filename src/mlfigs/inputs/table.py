@@ -132,7 +132,7 @@ def _read(
 
 
 def _padded(row: list[str], layout: TableLayout, place: str) -> list[str]:
-    """A row of another length than the header, where it is plain which cells are empty."""
+    """Pad a row to the header's length, or refuse it if its empty cells cannot be told."""
     width = len(layout.names)
     if "".join(row[width:]).strip():
         fix = f"a cell that holds {layout.separator!r} needs double quotes around it"

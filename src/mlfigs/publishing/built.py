@@ -1,4 +1,4 @@
-"""A built figure as its readers meet it: its words, its numbers, and links to its pictures."""
+"""A built figure for the gallery and posts: its text, its numbers and links to its pictures."""
 
 import re
 from contextlib import suppress
@@ -34,7 +34,7 @@ class BuiltFigure:
         return [file for file in own if file in self.files]
 
     def link(self, files: dict[str, str], alt: str) -> str:
-        """To a file for each theme. Of several, the reader's own decides."""
+        """Markdown for a picture, given its file by theme. The reader's theme picks among them."""
         prefix = self.settings["style"]["url_prefix"]
         folder = quote(f"{prefix.rstrip('/')}/" if prefix else "", safe="/:%@") + quote(self.name)
         (_, first), *others = files.items()
@@ -56,7 +56,7 @@ class BuiltFigure:
         )
 
     def snippet(self, language: str, themes: list[str]) -> str:
-        """Ready to paste into a post."""
+        """The figure's pictures, caption and tables, as Markdown to paste into a post."""
         prose, blocks = self.prose[language], []
         for picture, alt in prose.alts.items():
             files = {
@@ -69,7 +69,7 @@ class BuiltFigure:
 
 
 def shape_of(file: str, content: bytes) -> tuple[int, int] | None:
-    """So that a page can keep room for a picture that has not loaded."""
+    """A picture's width and height, so that a page can keep room for it before it loads."""
     if file.endswith(".svg"):
         found = re.search(rb'width="(\d+)" height="(\d+)"', content[:1000])
         return (int(found[1]), int(found[2])) if found else None

@@ -22,9 +22,10 @@ METRICS = "metrics.json"
 
 
 class Contents:
-    """`is_current` tells that the file in figures/ is as good as a fresh one, and stays.
+    """Iterates over the path and bytes of each file to publish.
 
-    What is derived from such a file then follows the one that was first published there.
+    `is_current` tells whether the file in figures/ is as good as a fresh one. If so it stays,
+    and what is derived from it follows the one that was first published there.
     """
 
     def __init__(
@@ -60,7 +61,7 @@ class Contents:
         yield manifest.NAME, self.manifest.encoded()
 
     def published(self) -> tuple[dict[str, BuiltFigure], list[str]]:
-        """The figures, by name, and the snippets of the figures that figures/ holds now."""
+        """The figures that figures/ holds now, by name, and their snippets."""
         figures = {}
         for name in self._earlier.figures:
             # Another release's settings or numbers may not fit our prose.
@@ -109,7 +110,7 @@ class Contents:
             self.figures.append(_built_figure(self.manifest, name, json.loads(content), shapes))
 
     def _intact(self, path: str) -> bytes:
-        """A file of figures/ if it is as we wrote it, or else nothing."""
+        """The bytes of a file in figures/, or none if it is not as we wrote it."""
         content = read_if_present(self._folder / path) or b""
         return content if self._earlier.matches(path, content) else b""
 

@@ -9,7 +9,7 @@ _UNFINISHED = ".mlfigs-new-"
 
 
 def keep_copy(folder: Path, path: str, content: bytes) -> Path:
-    """A copy beside figures/, under a name that no other content has."""
+    """Save content in figures.kept/, under a name that no other content has; return the path."""
     usual = folder.with_name("figures.kept") / path
     names = (usual.with_stem(f"{usual.stem}-{at}") if at > 1 else usual for at in count(1))
     copy = next(name for name in names if not name.exists() or read_if_present(name) == content)
@@ -18,7 +18,7 @@ def keep_copy(folder: Path, path: str, content: bytes) -> Path:
 
 
 def write_staged(target: Path, content: bytes) -> Path:
-    """Beside its target, since a rename cannot cross file systems."""
+    """Write a temporary file beside its target, since a rename cannot cross file systems."""
     target.parent.mkdir(parents=True, exist_ok=True)
     path = target.with_name(_UNFINISHED + target.name)
     with path.open("wb") as file:
@@ -36,7 +36,7 @@ def overwrite(path: Path, old: bytes, new: bytes) -> bool:
     with path.open("r+b") as file:
         if file.read() != old:
             return False
-        # Padding keeps the text whole at each step, should the disk fill or the process be killed.
+        # Padding keeps the text whole throughout, should the disk fill or the process be killed.
         file.write(b"\n" * (len(new) - len(old)))
         file.seek(0)
         file.write(new.ljust(len(old), b"\n"))

@@ -47,7 +47,7 @@ def render_page(template: str, **values: Any) -> bytes:
 
 
 def gallery(figures: list[BuiltFigure], is_live: bool = False) -> bytes:
-    """A live page follows `mlfigs watch`."""
+    """The gallery's HTML. A live page updates itself under `mlfigs watch`."""
     languages = list(dict.fromkeys(language for built in figures for language in built.prose)) or [
         "en"
     ]
@@ -64,7 +64,7 @@ def gallery(figures: list[BuiltFigure], is_live: bool = False) -> bytes:
 
 
 def write_player_scripts(plan: Plan, store: Store, figures: list[BuiltFigure]) -> None:
-    """A page on file:// may not read a GIF's bytes, but it may load them as a script.
+    """Write each GIF as a script, which a page on file:// may load though it may not read a GIF.
 
     They lie in results/, which is not committed, under the hash of the animation that they show.
     """
@@ -86,7 +86,7 @@ def write_player_scripts(plan: Plan, store: Store, figures: list[BuiltFigure]) -
 
 
 def _address(is_live: bool, built: BuiltFigure, file: str) -> str:
-    """On a live page it changes with the file, so that no cache shows an old one."""
+    """A file's URL. On a live page it changes with the file, so that no cache shows an old one."""
     version = f"?{_script_name(built.files[file])[:12]}" if is_live else ""
     return f"{quote(built.name)}/{file}{version}"
 
@@ -119,7 +119,7 @@ def _script_name(entry: dict[str, Any]) -> str:
 
 
 def _settings_text(built: BuiltFigure) -> str:
-    """A line for each section, without the keys that are unset."""
+    """A figure's settings as a line for each section, without the keys that are unset."""
     sections = _without_unset(built.settings).items()
     return "\n".join(f"{key}: {json.dumps(value, ensure_ascii=False)}" for key, value in sections)
 

@@ -28,7 +28,7 @@ class Manifest:
 
     @classmethod
     def decoded(cls, content: bytes) -> "Manifest":
-        """Raises ValueError for anything but a manifest."""
+        """Parse a manifest of any format up to ours; raise ValueError for anything else."""
         match json.loads(content):
             case {"format": int(format_)} if format_ > FORMAT:
                 raise NewerFormatError(f"{NAME} was written by a newer mlfigs; upgrade to use it")

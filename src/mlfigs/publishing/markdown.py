@@ -19,7 +19,7 @@ _MARKUP_IN_ALT = re.compile(
 
 
 def plain(text: str) -> str:
-    """With its maths in Unicode, for where there is nothing to typeset it."""
+    """Text with its maths in Unicode, for places that cannot typeset it."""
     pieces = split_maths(" ".join(text.split()))
     return "".join(_in_unicode(piece) if is_maths else piece for piece, is_maths in pieces)
 
@@ -29,7 +29,7 @@ def alt_text(text: str) -> str:
 
 
 def escaped(text: str) -> str:
-    """Maths is left for the platform, unless it could be markup."""
+    """Escape text for Markdown. Maths is left for the site, unless it could be read as markup."""
     pieces = []
     for piece, is_maths in split_maths(" ".join(text.split())):
         if is_maths and not re.search(r"[<>&|`\[\]~]|\{[{%]", piece):
@@ -46,7 +46,7 @@ def escaped(text: str) -> str:
 
 
 def paragraph(text: str) -> str:
-    """One that starts like a list item or a rule must stay a paragraph."""
+    """Escape text as a paragraph, even if it starts like a list item or a rule."""
     return re.sub(r"^(\d*)([-+=:]|[.)](?!\d))", r"\1\\\2", escaped(text))
 
 

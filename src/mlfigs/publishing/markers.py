@@ -46,7 +46,7 @@ def look_alikes(text: str) -> list[int]:
 
 
 def markers_in(text: str, is_mdx: bool) -> Iterator[re.Match[str]]:
-    """The markers outside code. An opener has a `name`. Errors have the line as their key."""
+    """Find a post's markers outside code. An opener has a `name`; an error's key is its line."""
     starts, probed = look_alikes(text), text
     for index, at in reversed(list(enumerate(starts))):
         # Inside the comment's opening, so that it is still a comment.

@@ -19,7 +19,7 @@ class Mirror:
             raise InputError(f"site.images: {self.folder} lies in {ownership.folder}")
 
     def place_of(self, path: str) -> Path | None:
-        """Of a file in figures/, if it gets a copy."""
+        """Where a file of figures/ is copied to, or None if it gets no copy."""
         return self.folder / path if self.folder and _is_picture(path) else None
 
     def is_as_written(self, copy: Path) -> bool:

@@ -1,4 +1,4 @@
-"""Whose the files in figures/ are: this config's, another config's, or the user's."""
+"""Who owns each file in figures/: this config, another config, or the user."""
 
 import json
 import os
@@ -97,7 +97,7 @@ class Ownership:
         return any(_is_same_file(self.folder / path, home / source) for source in sources)
 
     def _is_taken_over(self, path: str) -> bool:
-        """Of a figure that this config takes over, and that may be all that is left of another."""
+        """Whether a file is of another config's figure, and so may be all that is left of it."""
         name = path.split("/")[0]
         owner = self.recorded.figures.get(name, {}).get("config", self._plan.config_name)
         return bool(owner != self._plan.config_name)
@@ -111,7 +111,7 @@ class Ownership:
         return True
 
     def _manifests(self) -> Iterator[Manifest]:
-        """More than one after a merge conflict, or a build that was killed while publishing."""
+        """The manifests on disk: several after a merge conflict, or a kill while publishing."""
         if (file := self.folder / manifest.NAME).is_file():
             content = file.read_bytes()
             sides = dict.fromkeys(_CONFLICT.sub(side, content) for side in (rb"\1", rb"\2"))
@@ -124,7 +124,7 @@ class Ownership:
             yield from (Manifest.decoded(text.encode()) for text in texts)
 
     def _with_owners(self, recorded: Manifest) -> Manifest:
-        """Format 1's figures are this config's if it names one, or there is no other config."""
+        """Give format 1's figures to this config, if it names one or is the only config."""
         unowned = {name for name, entry in recorded.figures.items() if entry["config"] is None}
         others = {file.name for file in Path(self._plan.config_folder).glob("[!.]*.y*ml")}
         if not (unowned & self._plan.figures.keys() or others <= {self._plan.config_name}):
@@ -142,14 +142,14 @@ class _PathIndex:
         self._folder, self._by_folded = folder, {path.casefold(): path for path in paths}
 
     def spelling(self, path: str) -> str | None:
-        """As it is listed, if it is."""
+        """A path as the index spells it, or None if it is not listed."""
         own = self._by_folded.get(path.casefold())
         is_same = own and (own == path or _is_same_file(self._folder / own, self._folder / path))
         return own if is_same else None
 
 
 def _merged(folder: Path, manifests: list[Manifest]) -> Manifest:
-    """All that any of them lists, each file as recorded by one that matches it on disk."""
+    """Merge manifests. Where they disagree on a file, the one that matches the disk wins."""
     merged = Manifest()
     for one in manifests:
         for name, entry in one.figures.items():

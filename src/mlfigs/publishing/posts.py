@@ -30,14 +30,14 @@ class Revision:
 
 
 class Posts:
-    """Made before figures/ changes, since that shows what the last build wrote into spans."""
+    """Updates posts. Create it before figures/ changes, which shows what spans last held."""
 
     def __init__(self, plan: Plan, contents: Contents) -> None:
         self._plan, self._figures = plan, {built.name: built for built in contents.figures}
         self._earlier, self._snippets = contents.published() if plan.site["posts"] else ({}, [])
 
     def revisions(self) -> list[Revision]:
-        """Those of the posts that are not current. Raises a fault of each post at once."""
+        """The edits for posts that are not current. Faults of all posts are raised together."""
         found, faults = [], []
         for path in post_paths(Path(self._plan.config_folder), self._plan.site["posts"]):
             try:
@@ -124,7 +124,7 @@ def _lines(text: str) -> list[str]:
 
 
 def _language(text: str, path: Path) -> str:
-    """As its front matter or its name says, or else as its script suggests."""
+    """A post's language, from its front matter, its file name, or else its script."""
     declared = re.findall(r"(?m)^lang(?:uage)?\s*[:=]\s*['\"]?([a-z]{2})", front_matter(text))
     for language in [*declared, *reversed(path.name.split(".")[1:-1])]:
         if language in LANGUAGES:

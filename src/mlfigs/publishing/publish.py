@@ -1,4 +1,4 @@
-"""The last step of a build."""
+"""The `publish` rule, which ends every build."""
 
 from mlfigs.publishing.install import PublishResult, install
 from mlfigs.publishing.summary import summary

@@ -17,7 +17,7 @@ _FORMAT = re.compile(r"\s+(,?\.\d[f%eg])$")
 def quoted(
     name: str, figures: Mapping[str, BuiltFigure], unbuilt: Collection[str], language: str
 ) -> str | None:
-    """As Markdown. None for a figure of the config that this build has left out."""
+    """The Markdown for a span's name, or None for a figure that this build has left out."""
     name = unicodedata.normalize("NFC", name)
     matches = [one for one in [*figures, *unbuilt] if name.startswith((f"{one}.", f"{one}/"))]
     if not matches:
@@ -39,7 +39,7 @@ def quoted(
 
 
 def _picture(built: BuiltFigure, file: str, language: str) -> str:
-    """A language or theme in the file's name is kept; else they are the post's and the reader's."""
+    """Link to a picture, in the language and theme it names, or else the post's and reader's."""
     picture, *variant, format_ = file.split(".") if "." in file else (file, "")
     language = next((one for one in variant if one in built.prose), language)
     themes = [one for one in variant if one in built.themes] or built.themes
@@ -55,7 +55,7 @@ def _picture(built: BuiltFigure, file: str, language: str) -> str:
 
 
 def _look_up(value: Any, path: str, within: str) -> tuple[Any, str]:
-    """And the last key on the way. Keys may hold dots, so the longest that fits is taken."""
+    """The value at a dotted path, and its last key. Keys may hold dots, so the longest wins."""
     rest, key = "." + re.sub(r"\[(-?\d+)\]", r".\1", path), ""
     while rest:
         keys = list(value) if isinstance(value, dict) else []

@@ -27,7 +27,10 @@ class MarkedSpan:
     is_in_html: bool = False
 
     def filling(self, content: str) -> str:
-        """A line that starts with a comment is raw HTML to its end, so the content goes below."""
+        """The text to put between the markers, for this content.
+
+        A line that starts with a comment is raw HTML to its end, so the content then goes below.
+        """
         if self.indent is None:
             return content
         # Zenn would make a line break of a single one. A table or an element ends only at a gap.
@@ -39,7 +42,7 @@ class MarkedSpan:
 
 
 def spans_in(text: str, is_mdx: bool) -> list[MarkedSpan]:
-    """The spans of a post, if each renders as a plain number would. An error's key is its line."""
+    """Find a post's spans, refusing any that changes how it renders. An error's key is its line."""
 
     def parsed(stand_ins: list[str]) -> dict[int, Nesting]:
         edits = [(span.whole, one) for span, one in zip(spans, stand_ins, strict=True)]
@@ -89,7 +92,7 @@ def _paired(text: str, is_mdx: bool) -> Iterator[MarkedSpan]:
 
 
 def _indent(before: str) -> str | None:
-    """What continues the containers that start a line, or None if text comes before the marker."""
+    """The indent that continues a line's lists and quotes; None if text precedes the marker."""
     if not _CONTAINERS.fullmatch(before := before.lstrip("\ufeff")):
         return None
     # MkDocs needs four spaces under an item, and a footnote takes no more.
@@ -99,7 +102,7 @@ def _indent(before: str) -> str | None:
 
 
 def _fault(span: MarkedSpan, plain: Nesting, marked: Nesting) -> str | None:
-    """What to write instead, where the markers would change how the post renders."""
+    """The error message, with a fix, if the markers would change how the post renders."""
     if "math" in plain[-1] + marked[-1]:
         return r"a marker cannot be in maths; end the formula before it, or write a price's $ as \$"
     if plain[-1] not in ("text", "html_block", WRAPPED):

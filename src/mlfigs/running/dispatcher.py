@@ -1,4 +1,4 @@
-"""Inside the pool: taking orders, and giving each to a worker that is forked from here."""
+"""The worker pool's main process, which gives each job to a worker forked from itself."""
 
 import gc
 import os
@@ -19,7 +19,7 @@ from mlfigs.running.worker import JobRequest, Worker, prepare_process
 
 
 class _Client(NamedTuple):
-    """A waiting scripts/job.py. It hangs up if its job is no longer wanted."""
+    """A scripts/job.py that waits for its job, and disconnects if the job is no longer wanted."""
 
     connection: socket.socket
     streams: list[int]
@@ -38,7 +38,7 @@ class Dispatcher:
         self._running: dict[Supervisor, _Client] = {}
 
     def serve(self) -> None:
-        """Until stdin ends."""
+        """Hand jobs to workers until stdin closes."""
         while True:
             channels = [one.worker.channel for one in self._running]
             connections = [one.connection for one in self._running.values()]
@@ -75,7 +75,7 @@ class Dispatcher:
             client.answer(1)
 
     def _worker_for(self, rule: str) -> Worker:
-        """One that has run this rule has loaded what it needs, such as scikit-learn."""
+        """An idle or new worker, preferring one that has run this rule and loaded its libraries."""
         for dead in [one for one in self._idle if one.channel.poll()]:
             self._idle.remove(dead)
             dead.kill()
@@ -96,14 +96,14 @@ def _load_libraries() -> None:
     gc.disable()
     modules = (kind.module_name(name) for kind in KINDS.values() for name in ("steps", "pictures"))
     for module in ["mlfigs.workflow.job", "mlfigs.publishing.publish", *modules]:
-        with suppress(Exception):  # A job will tell of any that it needs and cannot load.
+        with suppress(Exception):  # A job will report any that it needs and cannot load.
             import_module(module)
     gc.freeze()  # Or the collector would make each worker copy the pages that it scans.
     gc.enable()
 
 
 if __name__ == "__main__":
-    for how in (signal.SIGINT, signal.SIGHUP):  # Whoever open_store the pool decides its end.
+    for how in (signal.SIGINT, signal.SIGHUP):  # Only the pool's owner may end it.
         signal.signal(how, signal.SIG_IGN)
     own = socket.socket(fileno=int(sys.argv[1]))
     dispatcher = Dispatcher(own)

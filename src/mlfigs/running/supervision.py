@@ -1,4 +1,4 @@
-"""Holding a job to the config's limits.
+"""Enforcing the config's time and memory limits on a running job.
 
 It is done from outside the worker: a library's compiled loop need never let another thread run.
 """
@@ -33,7 +33,7 @@ class Supervisor:
         worker.submit(request, streams)
 
     def status(self) -> int | None:
-        """None while the job runs. It never waits; after a failure, kill the worker."""
+        """The job's exit status, or None while it runs. After a failure, kill the worker."""
         try:
             if (status := self._read_messages()) is None and self._job:
                 with errors_located(self._plan, self._job):
@@ -45,7 +45,7 @@ class Supervisor:
 
     @property
     def can_reuse_worker(self) -> bool:
-        """matplotlib would go on using a font that it has loaded, though the file changed."""
+        """False if it holds much memory, or a user's font, which matplotlib would never reload."""
         most = min(_MOST_BYTES_KEPT, _MOST_OF_LIMIT_KEPT * 1e9 * self._plan.budget["memory_gb"])
         is_large = psutil.Process(self.worker.pid).memory_info().rss > most
         return not (is_large or (self._job and "font" in self._job.sources))
@@ -85,7 +85,7 @@ class Supervisor:
 
 
 def run_alone(request: JobRequest, is_wanted: Callable[[], bool]) -> int:
-    """Where there is no pool, as on a cluster's node."""
+    """Run one job without a worker pool, as on a cluster's node, and return its exit status."""
     prepare_process()
     die_with_parent()
     worker = Worker()

@@ -24,7 +24,7 @@ PUBLISH = "publish"
 
 
 class JobRequest(NamedTuple):
-    """The working directory, and the arguments of scripts/job.py."""
+    """A job to run: the working directory, and the arguments of scripts/job.py."""
 
     folder: str
     store: str
@@ -49,7 +49,7 @@ class JobRequest(NamedTuple):
 class Worker:
     def __init__(self) -> None:
         self.channel, theirs = Pipe()
-        self.rules: set[str] = set()  # That it has run
+        self.rules: set[str] = set()  # The rules that it has run
         self.pid = os.fork()
         if self.pid == 0:
             try:
@@ -63,18 +63,18 @@ class Worker:
         theirs.close()
 
     def submit(self, request: JobRequest, streams: Sequence[int]) -> None:
-        """The job writes to these two, as its stdout and stderr."""
+        """Start a job, with these two file descriptors as its stdout and stderr."""
         self.channel.send_bytes(json.dumps(request).encode())
         for stream in streams:
             send_handle(self.channel, stream, self.pid)
 
     def receive(self) -> Key | int:
-        """The key of a fit that starts, or the job's exit status. EOFError if it has died."""
+        """Read the key of a fit that starts, or the job's exit status. EOFError if it died."""
         found = json.loads(self.channel.recv_bytes())
         return found if isinstance(found, int) else tuple(found)
 
     def kill(self) -> int:
-        """How it ended, as `subprocess` tells it."""
+        """Kill the worker and its children; return its exit code, negative for a signal."""
         if not self.channel.closed:
             signal_descendants(self.pid, signal.SIGKILL)
             os.kill(self.pid, signal.SIGKILL)
@@ -131,7 +131,10 @@ def _run(request: JobRequest, on_fit: Callable[[Key], None]) -> None:
 
 
 def report_failure(error: Exception, request: JobRequest, errors: TextIO) -> int:
-    """Its exit status. The log gets no failure of the machine, which would pass for bad input."""
+    """Print and log a job's error, and return its exit status.
+
+    A failure of the machine is not logged, since it would pass for bad input.
+    """
     if isinstance(error, OSError | MemoryError | BrokenExecutor):
         cause = str(error) or "out of memory"
         print(InputError(f"{request.rule} failed: {cause}").report(), file=errors)

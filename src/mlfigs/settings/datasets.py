@@ -28,7 +28,7 @@ def for_each(value: Any, classes: int) -> list[Any]:
 
 class Generated(DataSection):
     samples_per_class: PerClass = 100
-    """Held-out points included."""
+    """Points in each class, held-out ones included."""
     test_fraction: HeldOut = 0.0
     """The share of each class that is held out of training and drawn hollow."""
 
@@ -54,9 +54,9 @@ class Blobs(Generated):
     ]
     """An `[x, y]` for each class."""
     std: Annotated[Spread | list[Spread], one_or_list(Spread)] = 1.8
-    """Of every cloud, or a list with one for each."""
+    """The standard deviation of every cloud, or a list with one for each."""
     samples_per_class: Annotated[PerClass | list[PerClass], one_or_list(PerClass)] = 40  # type: ignore[assignment]
-    """Held-out points included. One number, or a list with one for each class."""
+    """Points in each class, held-out ones included: one number, or a list with one for each."""
 
     @property
     def class_count(self) -> int:
@@ -76,7 +76,7 @@ class Rings(Generated):
     radii: tuple[Spread, Spread] = (0.0, 4.0)
     """`[inner, outer]`. An inner radius of 0 is a blob."""
     std: Spread = 0.6
-    """Of the noise on each point."""
+    """The standard deviation of the noise on each point."""
 
     def check(self) -> None:
         if self.radii[0] >= self.radii[1]:
@@ -88,7 +88,7 @@ class Moons(Generated):
 
     kind: Literal["moons"] = "moons"
     std: Spread = 0.15
-    """Of the noise on each point."""
+    """The standard deviation of the noise on each point."""
 
 
 class Xor(Generated):
@@ -96,7 +96,7 @@ class Xor(Generated):
 
     kind: Literal["xor"] = "xor"
     std: Spread = 0.4
-    """Of every cloud."""
+    """The standard deviation of every cloud."""
 
 
 class Spirals(Generated):
@@ -106,9 +106,9 @@ class Spirals(Generated):
     arms: Annotated[int, Number(2, limits.CLASSES, whole=True)] = 2
     """The number of classes."""
     turns: Annotated[float, Number(0, 10, above=True)] = 1.25
-    """Of each arm."""
+    """How many turns each arm makes."""
     std: Spread = 0.04
-    """Of the noise on each point."""
+    """The standard deviation of the noise on each point."""
 
     @property
     def class_count(self) -> int:

@@ -180,7 +180,7 @@ def imputes(spec: Spec) -> bool:
 
 
 def _spelled_out(name: str, value: Any) -> Any:
-    """With `{class: Ridge}` for a bare `Ridge`, where a parameter holds estimators."""
+    """A parameter's value with `{class: Ridge}` for a bare `Ridge`, where it holds estimators."""
     if name in NAMED_LISTS and isinstance(value, list):
         return [
             [item[0], _spelled_out("estimator", item[1])]

@@ -86,7 +86,7 @@ def shown(value: Any) -> str:
 
 
 def _as_set(value: Any) -> Any:
-    """`png` for `[png]`, and each word once."""
+    """A word or a list of words as a list without repeats: `png` becomes `[png]`."""
     words = [keyword(word) for word in (value if isinstance(value, list) else [value])]
     return [word for at, word in enumerate(words) if word not in words[:at]]
 
@@ -207,7 +207,7 @@ def _explained(error: ErrorDetails, keys: list[str]) -> str:
 
 
 def one_or_list(item: Any) -> PlainValidator:
-    """For `item | list[item]`, with the errors of the shape that was written and no other."""
+    """A validator for `item | list[item]` that reports errors only for the shape written."""
 
     def parse(value: Any) -> Any:
         return TypeAdapter(list[item] if isinstance(value, list) else item).validate_python(value)
@@ -232,7 +232,7 @@ def kind_defaults_to(default: str) -> BeforeValidator:
 
 class DataSection(Section):
     seed: Seed | None = None
-    """Of the data and its split alone. Left out, the figure's."""
+    """The seed of the data and its split alone. Left out, the figure's."""
 
     def seeded(self, figures_seed: int) -> Self:
         return self if self.seed is not None else self.model_copy(update={"seed": figures_seed})

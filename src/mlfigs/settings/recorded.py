@@ -14,7 +14,7 @@ class Recorded(Section):
 
 
 def is_recorded(model: Any) -> bool:
-    """Of a `model` section as it was written."""
+    """Whether a `model` section, not yet validated, names a recording."""
     return isinstance(model, dict) and (
         "path" in model or keyword(model.get("kind")) == "recording"
     )

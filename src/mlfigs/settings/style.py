@@ -72,7 +72,7 @@ def _rising(ends: tuple[float, float]) -> tuple[float, float]:
 
 
 def _by_position(names: Any) -> Any:
-    """A list names the classes in order; `#0` cannot be mistaken for a typed label."""
+    """Key a list of class names by position, as `#0`, which cannot be mistaken for a label."""
     return {f"#{at}": name for at, name in enumerate(names)} if isinstance(names, list) else names
 
 
@@ -99,11 +99,11 @@ class Style(Section):
     preset: Annotated[Literal["article", "slide", "paper"], Keyword] = "article"
     """`slide` is 1600×900. `paper` is a column for print, with no heading, as PDF and PNG."""
     width: Pixels = 800
-    """In pixels. Text and lines scale with it."""
+    """The width in pixels. Text and lines scale with it."""
     height: Pixels | None = None
-    """In pixels. Left out, it follows the layout."""
+    """The height in pixels. Left out, it follows the layout."""
     formats: Annotated[list[Literal["png", "svg", "pdf"]], NonEmpty, Keywords] = ["png"]
-    """Of the stills."""
+    """The file formats of the stills."""
     languages: Annotated[list[LanguageName], NonEmpty, Keywords] = ["en"]
     """Every picture is drawn in each."""
     themes: Annotated[list[ThemeName], NonEmpty, Keywords] = ["light"]
@@ -115,13 +115,13 @@ class Style(Section):
     text_scale: Annotated[float, Number(0.4, 2)] = 1.0
     """A factor on all text, and on lines and markers with it."""
     caption: Text | None = None
-    """For the snippet and the gallery. Left out, one is written from the numbers."""
+    """The caption in the snippet and the gallery. Left out, one is written from the numbers."""
     alt: Text | None = None
     """Starts the alt text of each picture, before the built-in description."""
     xlabel: Text | None = None
-    """Of the data's horizontal axis."""
+    """The label of the data's horizontal axis."""
     ylabel: Text | None = None
-    """Of the data's vertical axis."""
+    """The label of the data's vertical axis."""
     class_names: Annotated[
         dict[Name, Text],
         BeforeValidator(_by_position, json_schema_input_type=list[Text] | dict[Name, Text]),
@@ -133,18 +133,18 @@ class Style(Section):
         dict[ThemeName, Colours],
         BeforeValidator(_in_both_themes, json_schema_input_type=Colours | dict[ThemeName, Colours]),
     ] = {}
-    """Of the classes, in order: `["#0072b2", teal]`, or a list each for `light` and `dark`."""
+    """The classes' colours in order: `["#0072b2", teal]`, or a list each for `light` and `dark`."""
     xlim: Limits | None = None
-    """Of the data's horizontal axis, as numbers or dates. Left out, the axis fits the data."""
+    """The range of the data's horizontal axis, as numbers or dates. Left out, it fits the data."""
     ylim: Limits | None = None
-    """Of the data's vertical axis."""
+    """The range of the data's vertical axis."""
     font: Name | None = None
     """A .ttf or .otf file, relative to the config. The shipped fonts fill its gaps."""
     url_prefix: ShortText = "figures"
     """Where the snippet's image links expect `figures/`, such as `/images`."""
 
     def over(self, defaults: "Style", only: set[str] | None = None) -> "Style":
-        """A preset counts as keys of the style that names it."""
+        """This style laid over the defaults. A preset counts as keys of the style that names it."""
         own = self.with_preset()
         keys = own.model_fields_set & only if only else own.model_fields_set
         return defaults.with_preset().model_copy(update={key: getattr(own, key) for key in keys})
@@ -178,7 +178,7 @@ class Playback(Section):
     formats: Annotated[list[Literal["gif", "webp", "mp4"]], NonEmpty, Keywords] = ["gif"]
     """`mp4` needs the `mp4` extra."""
     max_mb: Annotated[float, Number(0, 10_000, above=True)] | None = None
-    """Of each file, in millions of bytes. Left out: 3 with `frames: auto`, else no limit."""
+    """The largest file, in millions of bytes. Left out: 3 with `frames: auto`, else no limit."""
 
     def timing(self, style: Style) -> Timing:
         may_shrink = "width" not in style.model_fields_set and not style.height

@@ -71,6 +71,6 @@ class TargetCsv(CsvFile):
 class TargetBundle(DataSection):
     kind: Literal["diabetes", "iris", "wine", "breast_cancer"]
     features: Names | None = None
-    """Left out, all of them."""
+    """The columns to predict from. Left out, all of them."""
     target: Name | None = None
-    """Left out, the table's own, which is a number only in `diabetes`."""
+    """The column to predict. Left out, the table's own, which is a number only in `diabetes`."""

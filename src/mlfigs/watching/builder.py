@@ -1,4 +1,4 @@
-"""One build without Snakemake: the same jobs, store and publishing, and nothing to start."""
+"""Running a build for `watch`: the same jobs and publishing, without starting Snakemake."""
 
 import asyncio
 import os
@@ -32,7 +32,7 @@ class Builder:
             self._pool.close()
 
     async def build(self, plan: Plan) -> None:
-        """Cancelling it stops its jobs, and keeps those that have finished."""
+        """Run and publish a plan. Cancelling stops its jobs, and keeps those that finished."""
         lock = self._store.lock()
         for attempt in count():
             with suppress(Timeout):
@@ -57,7 +57,7 @@ class Builder:
         return outcome
 
     async def _run_all(self, plan: Plan) -> None:
-        """Figure by figure. The first that changes is shown without waiting for the rest."""
+        """Run the jobs figure by figure, publishing the first changed figure without waiting."""
         needs = {
             name: self._store.unfinished(replace(plan, selected=[name]).needed())
             for name in plan.selected

@@ -1,4 +1,4 @@
-"""The live gallery, for this machine alone."""
+"""The web server of the live gallery, which listens only on localhost."""
 
 import asyncio
 import json
@@ -25,7 +25,7 @@ class Server:
 
         @web.middleware
         async def only_by_our_name(request: web.Request, handler: Handler) -> web.StreamResponse:
-            """Or any site could point a name of its own at this machine, and read the figures."""
+            """Refuse other host names, or any site could read the figures by DNS rebinding."""
             if request.headers.get("Host", "").lower() not in self._hosts:
                 raise web.HTTPForbidden(text="unknown host name")
             return await handler(request)
@@ -40,7 +40,7 @@ class Server:
         )
 
     async def start(self, port: int) -> str:
-        """Its address."""
+        """Start serving, and return the gallery's URL."""
         await self._runner.setup()
         await web.TCPSite(self._runner, _LOOPBACK, port).start()
         port = self._runner.addresses[0][1]

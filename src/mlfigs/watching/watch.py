@@ -55,7 +55,7 @@ class _Watcher:
             await self._server.stop()
 
     async def _follow(self, stopping: asyncio.Event) -> None:
-        """Until there are other folders to watch. Folders, since editors save by renaming."""
+        """Build on each save until the inputs' folders change. Editors save by renaming."""
         await self._build_if_saved()
         folders = self._folders()
         changes = awatch(

@@ -1,4 +1,4 @@
-"""Snakemake started on the bundled Snakefile, with its log boiled down to progress and errors."""
+"""Running Snakemake on the bundled Snakefile, showing only progress and errors from its log."""
 
 import json
 import re

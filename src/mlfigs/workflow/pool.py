@@ -1,6 +1,6 @@
-"""Opening the pool: a process that loads the libraries once for all this machine's jobs.
+"""Starting the worker pool, which loads the libraries once for all this machine's jobs.
 
-Jobs stay Snakemake's. Each runs scripts/job.py, which places its request there and waits.
+Snakemake still schedules the jobs. Each runs scripts/job.py, which sends it to the pool and waits.
 """
 
 import atexit
@@ -25,7 +25,7 @@ _HUGE_PAGES = {"GLIBC_TUNABLES": "glibc.malloc.hugetlb=1"}  # A third fewer page
 
 
 class WorkerPool:
-    """It lives until this is closed, or this process ends, however that happens."""
+    """A handle on the dispatcher's process, which ends on `close` or when this process ends."""
 
     def __init__(self) -> None:
         self.address = str(Path(tempfile.mkdtemp(prefix="mlfigs-")) / "socket")
@@ -56,7 +56,7 @@ class WorkerPool:
 
 
 def start_pool() -> WorkerPool | None:
-    """None where it cannot be had: only on Linux do these libraries survive a fork."""
+    """Start a pool, or return None if that fails: these libraries survive a fork only on Linux."""
     with suppress(OSError):
         return WorkerPool() if sys.platform == "linux" else None
     return None
@@ -64,7 +64,7 @@ def start_pool() -> WorkerPool | None:
 
 @cache
 def shared_pool() -> WorkerPool | None:
-    """The one that lasts as long as this process."""
+    """The pool that lasts as long as this process, started on first use."""
     if pool := start_pool():
         atexit.register(pool.close)
     return pool

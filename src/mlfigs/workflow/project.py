@@ -24,7 +24,7 @@ _locks: list[Any] = []
 
 class Project:
     def __init__(self, workflow: Any, config: Mapping[str, Any]) -> None:
-        """Reads, and changes nothing."""
+        """Read the config and plan the build, without changing any file."""
         self._workflow, self._has_begun = workflow, False
         with _stopping_on_errors():
             request = request_from(workflow, config)
@@ -48,7 +48,7 @@ class Project:
         return f"{self.store.logs}/publish.log"
 
     def command(self, target: str) -> str:
-        """A rule's command. It has no params: to record those, Snakemake would import pandas."""
+        """A rule's shell command. It has no params, since recording those imports pandas."""
         # With `exec`, the job's parent is Snakemake, and the job can tell when that has ended.
         start = f"exec {shlex.join(JOB_COMMAND)} $PPID {shlex.quote(str(self.store.folder))}"
         return start.replace("{", "{{").replace("}", "}}") + " {log:q} {threads} " + target
@@ -77,7 +77,7 @@ class Project:
         return self._job(wildcards).figure[1]
 
     def exit_if_input_was_bad(self) -> None:
-        """End a failed build on the causes that the user can put right, and their exit status."""
+        """If jobs failed on bad input, print their errors and exit with that status."""
         logs = (log.read_text(encoding="utf-8") for log in sorted(self.store.logs.glob("*.log")))
         if reports := dict.fromkeys(log.strip() for log in logs if log.startswith(PREFIX)):
             _stop("\n".join(reports), EXIT_BAD_INPUT)
@@ -91,7 +91,7 @@ class Project:
         return {job.digest: job for job in self._plan.jobs.values()}
 
     def _begin(self) -> None:
-        """Take the folder and ready the store, once Snakemake sets out to really run jobs.
+        """Lock the folder and prepare the store, once Snakemake is about to run jobs.
 
         `onstart` would be too late to discard damaged results, and modules do not get one.
         """

@@ -37,7 +37,7 @@ class Request:
         return Path() if self.build_here else self.config_folder
 
     def plan(self, reading: Callable[[set[Path]], None] = lambda paths: None) -> Plan:
-        """`reading` is told the files that the build needs, before any fault in them is raised."""
+        """Load the config and plan its jobs. `reading` gets the input files, even if faulty."""
         config, places = load(self.files, self.overrides, self.origin)
         planner = Planner(config, self.config_folder)
         posts = post_paths(self.config_folder, config.site.posts)
@@ -67,7 +67,7 @@ class Request:
 
 
 def request_from(workflow: Any, config: Mapping[str, Any]) -> Request:
-    """From Snakemake's `workflow` and `config`; `config["mlfigs"]` holds our own options.
+    """The request in Snakemake's `workflow` and `config`; `config["mlfigs"]` has our options.
 
     Files are always read again by us: Snakemake's loader misreads some YAML and knows no lines.
     """

@@ -1,4 +1,4 @@
-"""Snakemake as `mlfigs` starts it: quicker to load, tied to our life, and running no config."""
+"""Snakemake as `mlfigs` starts it: it loads faster, ends with `mlfigs`, and refuses templates."""
 
 import gc
 import os
@@ -11,7 +11,7 @@ from mlfigs.workflow.snakemake_patches import quote_python_for_clusters, refuse_
 
 
 def _exit_with_launcher() -> None:
-    """The launcher holds our stdin open for as long as it lives."""
+    """Kill the jobs and exit once stdin closes, which it does when `mlfigs` ends."""
     while os.read(0, 1):
         pass
     signal_descendants(os.getpid(), signal.SIGKILL)

@@ -35,7 +35,7 @@ class Store:
 
     @classmethod
     def beside(cls, config_folder: Path) -> "Store":
-        """A subfolder, so that tidying it cannot touch a workflow's own results/."""
+        """A config's store, in a subfolder so that tidying spares a workflow's own results/."""
         return cls(config_folder / "results" / "mlfigs")
 
     def path(self, key: str) -> Path:
@@ -49,7 +49,7 @@ class Store:
         (self.folder / ".gitignore").write_text("*\n")
 
     def lock(self) -> Any:
-        """Whoever builds in this folder holds it."""
+        """The file lock that a build in this folder must hold."""
         from filelock import FileLock
 
         self.create()
@@ -61,7 +61,7 @@ class Store:
     def begin(self, plan: bytes) -> None:
         """Clear away what an interrupted build left, and any result that was damaged since."""
         discarded = self.folder / f"discarded-{uuid.uuid4().hex}"
-        # In one step, lest a dying job finish with half its files.
+        # In one rename, or a dying job could finish with half its files.
         with suppress(FileNotFoundError):
             self._scratch.rename(discarded)
         for leftover in (*self.folder.glob("discarded-*"), self.logs):
@@ -102,7 +102,7 @@ class Store:
         return Facts(**json.loads(file.read_bytes())) if file.exists() else Facts()
 
     def file(self, key: str, name: str) -> Path:
-        """One that a job wrote, for the figure's folder or not."""
+        """The path of a file that a job wrote, public or not."""
         public = self.path(key) / PUBLIC / name
         return public if public.exists() else self.path(key) / name
 
