@@ -115,12 +115,12 @@ Coordinate = Annotated[float, Number()]
 Spread = Annotated[float, Number(0, 10**12)]
 LanguageName: Any = Literal[LANGUAGES]
 Language = Annotated[LanguageName, Keyword]
-ShortText = Annotated[str, Field(max_length=limits.TEXT_LENGTH), BeforeValidator(as_text)]
+BoundedText = Annotated[str, Field(max_length=limits.TEXT_LENGTH), BeforeValidator(as_text)]
 Name = Annotated[str, Field(min_length=1, max_length=limits.TEXT_LENGTH), BeforeValidator(_as_name)]
 Text = Annotated[
-    dict[Language, ShortText],
+    dict[Language, BoundedText],
     BeforeValidator(
-        _in_every_language, json_schema_input_type=ShortText | dict[Language, ShortText]
+        _in_every_language, json_schema_input_type=BoundedText | dict[Language, BoundedText]
     ),
 ]
 

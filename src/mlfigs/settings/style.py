@@ -10,6 +10,7 @@ from mlfigs.errors import InputError, suggestion
 from mlfigs.inputs.dates import cell_day
 from mlfigs.look import THEME_NAMES
 from mlfigs.settings.fields import (
+    BoundedText,
     Coordinate,
     Flag,
     Keyword,
@@ -18,7 +19,6 @@ from mlfigs.settings.fields import (
     Name,
     Number,
     Section,
-    ShortText,
     Text,
     keyword,
     shown,
@@ -140,7 +140,7 @@ class Style(Section):
     """The range of the data's vertical axis."""
     font: Name | None = None
     """A .ttf or .otf file, relative to the config. The shipped fonts fill its gaps."""
-    url_prefix: ShortText = "figures"
+    url_prefix: BoundedText = "figures"
     """Where the snippet's image links expect `figures/`, such as `/images`."""
 
     def over(self, defaults: "Style", only: set[str] | None = None) -> "Style":
