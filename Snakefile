@@ -1,7 +1,7 @@
 # Each job writes a folder named by the digest of all that it depends on, so a result is
 # either current or absent. Only `publish` touches figures/.
-# A rule calls the function of its own name in its figure's folder in mlfigs/kinds/, and its
-# inputs are that function's arguments.
+# A rule calls the function of its own name in mlfigs/methods/. Its inputs are that function's
+# arguments, and come from the plan, so the two cannot disagree.
 
 from mlfigs.workflow.project import Project
 
@@ -40,8 +40,10 @@ rule render:
         results=project.everything,
 
 
-# Points, generated or from a table. The rules below share its command and resources.
+# Points, generated or from a table. The rules below share its inputs, command and resources.
 rule generate_data:
+    input:
+        unpack(project.inputs),
     output:
         directory(project.result("generate_data")),
     log:
@@ -56,47 +58,15 @@ rule generate_data:
         project.command("{output:q}")
 
 
-# One of our own models, at every iteration.
+# dataset → run: a method's model at each iteration, ensemble size or sweep value.
 use rule generate_data as train with:
-    input:
-        dataset=project.input("dataset"),
     output:
         directory(project.result("train")),
     log:
         project.log("train"),
 
 
-# What a scikit-learn classifier predicts across the plane, at each step.
-use rule generate_data as fit_classifier with:
-    input:
-        dataset=project.input("dataset"),
-    output:
-        directory(project.result("fit_classifier")),
-    log:
-        project.log("fit_classifier"),
-
-
-# A regressor's curve and errors, at each step.
-use rule generate_data as fit_regressor with:
-    input:
-        dataset=project.input("dataset"),
-    output:
-        directory(project.result("fit_regressor")),
-    log:
-        project.log("fit_regressor"),
-
-
-# Each value of a sweep, judged on folds of the training points.
-use rule generate_data as cross_validate with:
-    input:
-        dataset=project.input("dataset"),
-    output:
-        directory(project.result("cross_validate")),
-    log:
-        project.log("cross_validate"),
-
-
-# The data and the frames that mlfigs.Recorder saved.
+# The run that mlfigs.Recorder saved.
 use rule generate_data as open_recording with:
     output:
         directory(project.result("open_recording")),
@@ -104,12 +74,8 @@ use rule generate_data as open_recording with:
         project.log("open_recording"),
 
 
-# The loss around the path of descent.
+# runs → the loss around their paths.
 use rule generate_data as survey_landscape with:
-    input:
-        dataset=project.input("dataset"),
-        trajectories=project.input("trajectories"),
-        fits=project.input("fits"),
     output:
         directory(project.result("survey_landscape")),
     log:
@@ -124,40 +90,24 @@ use rule generate_data as sample with:
         project.log("sample"),
 
 
-# Each model's predictions, for a stretch of the training sets.
+# samples → each model's predictions, for a stretch of the training sets.
 use rule generate_data as fit with:
-    input:
-        test_set=project.input("test_set"),
-        training_sets=project.input("training_sets"),
     output:
         directory(project.result("fit")),
     log:
         project.log("fit"),
 
 
-# The terms of each model's error.
+# samples and fits → the terms of each model's error.
 use rule generate_data as decompose with:
-    input:
-        test_set=project.input("test_set"),
-        training_sets=project.input("training_sets"),
-        fits=project.input("fits"),
     output:
         directory(project.result("decompose")),
     log:
         project.log("decompose"),
 
 
-# A figure's stills, in one language and theme, from whichever of these it has.
+# runs or a decomposition → a figure's stills, in one language and theme.
 use rule generate_data as draw_stills with:
-    input:
-        datasets=project.input("datasets"),
-        trajectories=project.input("trajectories"),
-        tracings=project.input("tracings"),
-        recordings=project.input("recordings"),
-        fits=project.input("fits"),
-        validation=project.input("validation"),
-        landscape=project.input("landscape"),
-        decomposition=project.input("decomposition"),
     output:
         report(
             directory(project.result("draw_stills")),
@@ -170,17 +120,8 @@ use rule generate_data as draw_stills with:
     priority: 0
 
 
-# Likewise, its animation.
+# runs or a decomposition → its animation.
 use rule generate_data as animate with:
-    input:
-        datasets=project.input("datasets"),
-        trajectories=project.input("trajectories"),
-        tracings=project.input("tracings"),
-        recordings=project.input("recordings"),
-        fits=project.input("fits"),
-        validation=project.input("validation"),
-        landscape=project.input("landscape"),
-        decomposition=project.input("decomposition"),
     output:
         report(
             directory(project.result("animate")),

@@ -9,6 +9,7 @@ import tempfile
 import time
 from collections.abc import Iterator
 from copy import copy
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -18,22 +19,21 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from sklearn.inspection import DecisionBoundaryDisplay
 
-from benchmarks.measure import header, row, timed
+from benchmarks.measure import header, row, started, timed
 from mlfigs.data.dataset import Dataset
 from mlfigs.data.generated import generate
 from mlfigs.film.render import render
-from mlfigs.kinds.classification.estimators import traced
-from mlfigs.kinds.classification.pictures.boundary import boundary
-from mlfigs.kinds.classification.pictures.run import Run
-from mlfigs.kinds.classification.settings import Classification
-from mlfigs.kinds.classification.window import window_for
-from mlfigs.kinds.stepwise.runs import picture_of
 from mlfigs.look import Look
+from mlfigs.methods.classification import Classification
+from mlfigs.methods.runs.jobs import Task
 from mlfigs.models.estimators import build, estimator_class
-from mlfigs.models.progression import Steps
-from mlfigs.models.traced import Traced
-from mlfigs.scene.fonts import Fonts
-from mlfigs.scene.text import Typesetter
+from mlfigs.pictures import pictures_of
+from mlfigs.pictures.view import Scene
+from mlfigs.render.fonts import Fonts
+from mlfigs.render.text import Typesetter
+from mlfigs.runs.run import Run
+from mlfigs.runs.steps import Steps
+from mlfigs.runs.window import where_to_ask
 from mlfigs.timing import Timing
 
 DATA = {"kind": "moons", "std": 0.3, "samples_per_class": 200, "test_fraction": 0.25}
@@ -87,25 +87,19 @@ def table() -> Iterator[str]:
 
 
 def with_mlfigs(figure: Classification, data: Dataset) -> None:
-    window = window_for(data, None, None)
+    task = Task(where_to_ask(data, None, None), figure.members)
     fits = figure.variants()
-    tracings = [
-        traced(one.model, data, 0, window, 1, figure.members, one is fits[-1], False, lambda: None)
-        for one in fits
-    ]
-    swept = (figure.sweep.param, figure.sweep.values) if figure.sweep else ("members", [])
-    steps = Steps.of_fits(*swept, figure.members)
-    curves = steps.at_every_step([row for tracing in tracings for row in tracing.scores])
-    snapshots = [one for tracing in tracings for one in tracing.snapshots]
-    model = Traced(snapshots, steps, window, curves)
-    picture = picture_of(boundary, [Run("", data, model)], panels=["boundary", "accuracy"])
+    runs = [one.settings.run(data, replace(task, is_last=one is fits[-1])) for one in fits]
+    sweep = figure.sweep
+    run = Run.swept(data, Steps(sweep.param, sweep.values), runs) if sweep else runs[0]
+    picture = pictures_of(Scene([run], ["boundary", "accuracy"]))["boundary"]
     render(picture, Look(width=SIZE[0], height=SIZE[1]), Typesetter(Fonts()), Timing(), "")
 
 
 def with_the_display(figure: Classification, data: Dataset, grid: int) -> None:
     """An ensemble is fitted once and cut short, and only what changes is drawn again."""
     training, test = data.part(False), data.part(True)
-    models = [build(one.model).fit(*training) for one in figure.variants()]
+    models = [build(one.settings.model).fit(*training) for one in figure.variants()]
     if figure.members:
         models = [copy(models[0]) for _ in figure.members]
         for model, size in zip(models, figure.members, strict=True):
@@ -114,7 +108,7 @@ def with_the_display(figure: Classification, data: Dataset, grid: int) -> None:
     page = Figure(figsize=(SIZE[0] / 100, SIZE[1] / 100))
     FigureCanvasAgg(page)
     plane, chart = page.subplots(1, 2, width_ratios=[1.6, 1])
-    plane.scatter(*data.points.T, c=data.labels, edgecolors="white", zorder=3)
+    plane.scatter(*data.points.T, c=data.targets, edgecolors="white", zorder=3)
     lines, title, shown = chart.plot(scores), plane.set_title(""), []
 
     def update(step: int) -> None:
@@ -142,7 +136,7 @@ if __name__ == "__main__":
     settings = Classification.model_validate({"data": DATA} | SCENES[sys.argv[1]])
     dataset = generate(settings.data, 0)
     estimator_class(settings.model)
-    start = time.process_time()
+    start = started()
     if sys.argv[2] == "mlfigs":
         with_mlfigs(settings, dataset)
     else:

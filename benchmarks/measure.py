@@ -1,10 +1,12 @@
 """Timing whole commands."""
 
+import gc
 import json
 import shutil
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -77,3 +79,9 @@ def header(*columns: str) -> str:
 
 def row(*cells: str) -> str:
     return "| " + " | ".join(cells) + " |"
+
+
+def started(clock: Callable[[], float] = time.process_time) -> float:
+    """The time now, after a collection, so that none of the imports falls in the timed work."""
+    gc.collect()
+    return clock()

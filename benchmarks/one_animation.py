@@ -9,19 +9,22 @@ import sys
 import time
 from pathlib import Path
 
+import numpy as np
+
+from benchmarks.measure import started
 from benchmarks.peers import PEERS, Scene
 from mlfigs.data.dataset import Dataset
 from mlfigs.data.generated import generate
 from mlfigs.film.render import render
-from mlfigs.kinds.classification.pictures.boundary import boundary
-from mlfigs.kinds.classification.pictures.run import Run
-from mlfigs.kinds.classification.settings import Classification
-from mlfigs.kinds.stepwise.runs import picture_of
 from mlfigs.look import Look
+from mlfigs.methods.classification import Classification
 from mlfigs.models.descent import descend
-from mlfigs.models.trajectory import Descended, Trajectory
-from mlfigs.scene.fonts import Fonts
-from mlfigs.scene.text import Typesetter
+from mlfigs.models.snapshots import Trajectory
+from mlfigs.pictures import pictures_of, view
+from mlfigs.render.fonts import Fonts
+from mlfigs.render.text import Typesetter
+from mlfigs.runs.run import Run
+from mlfigs.runs.steps import Steps
 from mlfigs.timing import Timing
 
 SIZE = 640, 480
@@ -39,13 +42,14 @@ def cpu_seconds() -> float:
 
 if __name__ == "__main__":
     recipe, run, gif = sys.argv[1], trained(json.loads(sys.argv[2])), Path(sys.argv[3])
-    start = cpu_seconds()
+    start = started(cpu_seconds)
     if recipe == "mlfigs":
         look, timing = Look(width=SIZE[0], height=SIZE[1]), Timing(frames="all")
         dataset, trajectory = run
-        runs = [Run("", dataset, Descended.by_iteration(trajectory, dataset))]
-        picture = picture_of(boundary, runs, panels=["boundary"])
+        steps = Steps("iteration", range(len(trajectory.parameters)))
+        own = Run(dataset, steps, trajectory.curves, np.empty(0), descent=trajectory)
+        picture = pictures_of(view.Scene([own], ["boundary"]))["boundary"]
         gif.write_bytes(render(picture, look, Typesetter(Fonts()), timing, "").files["gif"])
     else:
-        PEERS[recipe](Scene(*run, SIZE), range(run[1].iterations + 1), gif)
+        PEERS[recipe](Scene(*run, SIZE), range(len(run[1].parameters)), gif)
     print(cpu_seconds() - start)

@@ -13,8 +13,8 @@ from PIL import Image
 
 from mlfigs.arrays import Bytes
 from mlfigs.data.dataset import Dataset
-from mlfigs.models.trajectory import Trajectory
-from mlfigs.scene.theme import MARKERS, THEMES
+from mlfigs.figure.theme import MARKERS, THEMES
+from mlfigs.models.snapshots import Trajectory
 
 FPS = 25
 THEME = THEMES["light"]
@@ -39,7 +39,7 @@ class Scene:
         self._tints = [THEME.region(label, band) for label in classes for band in range(3)]
         self._points = [
             axes.plot(
-                *points[dataset.labels == label].T,
+                *points[dataset.targets == label].T,
                 MARKERS[label],
                 color=THEME.classes[label],
                 mec="w",
@@ -50,7 +50,7 @@ class Scene:
         ]
         axes.set(xlim=axes.get_xlim(), ylim=axes.get_ylim(), xlabel="x₁", ylabel="x₂")
         self._names = [
-            axes.text(*points[dataset.labels == label].mean(axis=0), f"Class {label}", fontsize=15)
+            axes.text(*points[dataset.targets == label].mean(axis=0), f"Class {label}", fontsize=15)
             for label in classes
         ]
         # Laying out text is slow, so only the digits are drawn again.
@@ -64,7 +64,7 @@ class Scene:
         if with_loss:
             losses = self.figure.add_axes((0.8, 0.11, 0.18, 0.45), yscale="log")
             losses.set(xlabel="Iteration", ylabel="Loss")
-            self._loss = losses.plot(self._path.loss)
+            self._loss = losses.plot(self._path.curves["loss"])
         self._regions: list[Artist] = []
         if self._path.network.has_one_unit:
             axes.set_facecolor(self._tints[2])
@@ -77,7 +77,11 @@ class Scene:
 
     def update(self, step: int) -> list[Artist]:
         path = self._path
-        texts = [str(step), f"{path.loss[step]:.2f}", f"{path.accuracy[step]:.1%}"]
+        texts = [
+            str(step),
+            f"{path.curves['loss'][step]:.2f}",
+            f"{path.curves['accuracy'][step]:.1%}",
+        ]
         if path.network.has_one_unit:
             w1, w2, b = path.parameters[step]
             texts += [f"{w1:.3f}", f"{w2:.3f}", f"{b:.2f}"]
@@ -91,7 +95,7 @@ class Scene:
         for number, text in zip(self._numbers, texts, strict=True):
             number.set_text(text)
         for line in self._loss:
-            line.set_data(np.arange(step + 1), path.loss[: step + 1])
+            line.set_data(np.arange(step + 1), path.curves["loss"][: step + 1])
         return [*self._regions, *self._points, *self._names, *self._loss, *self._numbers]
 
     def _contour(self, step: int) -> None:

@@ -11,19 +11,22 @@ from sklearn.tree import DecisionTreeRegressor
 
 from benchmarks.one_animation import trained
 from benchmarks.peers import Scene, func_animation
-from mlfigs.data.functions import TRUTHS
+from mlfigs.data.generated import TRUTHS
 
 
 def article_one(folder: Path) -> None:
     dataset, path = trained({"train": {"learning_rate": 0.003}})
-    np.savetxt(folder / "points.csv", np.column_stack([dataset.points, dataset.labels]))
-    np.savetxt(folder / "history.csv", np.column_stack([path.loss, path.accuracy, path.parameters]))
+    np.savetxt(folder / "points.csv", np.column_stack([dataset.points, dataset.targets]))
+    np.savetxt(
+        folder / "history.csv",
+        np.column_stack([path.curves["loss"], path.curves["accuracy"], path.parameters]),
+    )
     still = Scene(dataset, path, (800, 740))
     still.figure.savefig(folder / "dataset.png")
-    still.update(path.iterations)
+    still.update(len(path.parameters) - 1)
     still.figure.savefig(folder / "decision.png")
     losses = Figure(figsize=(8, 5.5))
-    losses.subplots().semilogy(path.loss)
+    losses.subplots().semilogy(path.curves["loss"])
     losses.savefig(folder / "loss.png")
     func_animation(
         Scene(dataset, path, (800, 560), with_loss=True), range(501), folder / "boundary.gif"

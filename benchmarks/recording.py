@@ -11,12 +11,12 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from benchmarks.measure import header, row, timed
+from benchmarks.measure import header, row, started, timed
 from benchmarks.one_animation import SIZE, trained
 from benchmarks.peers import PEERS, Scene
 from mlfigs import Recorder
 from mlfigs.arrays import Floats
-from mlfigs.models.trajectory import Trajectory
+from mlfigs.models.snapshots import Trajectory
 from mlfigs.timing import choose_steps
 
 NETWORKS = {
@@ -45,7 +45,7 @@ def logits(path: Trajectory, step: int, points: Floats) -> Floats:
 
 if __name__ == "__main__":
     (data, path), recipe = trained(json.loads(sys.argv[1])), sys.argv[2]
-    steps, start = path.iterations + 1, time.process_time()
+    steps, start = len(path.parameters), started()
     with tempfile.TemporaryDirectory() as folder:
         gif = Path(folder) / "out.gif"
         if recipe in PEERS:
@@ -53,9 +53,9 @@ if __name__ == "__main__":
         else:
             known = steps if recipe == "steps" else None
             recorder = Recorder(
-                data.points, data.labels, steps=known, width=SIZE[0], height=SIZE[1]
+                data.points, data.targets, steps=known, width=SIZE[0], height=SIZE[1]
             )
             for step in range(steps):
-                recorder.add(partial(logits, path, step), loss=path.loss[step])
+                recorder.add(partial(logits, path, step), loss=path.curves["loss"][step])
             recorder.save(gif)
     print(time.process_time() - start)

@@ -8,7 +8,6 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
-from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -16,20 +15,19 @@ from matplotlib.artist import Artist
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
-from benchmarks.measure import Cost, header, row, timed
+from benchmarks.measure import Cost, header, row, started, timed
 from benchmarks.one_animation import SIZE
 from benchmarks.peers import PEERS, THEME, Scene
+from mlfigs.data.sources import measured
 from mlfigs.film.render import render
-from mlfigs.kinds.regression.descent import descend
-from mlfigs.kinds.regression.fits import Fits, curve_places, observed
-from mlfigs.kinds.regression.measurements import measured
-from mlfigs.kinds.regression.pictures import film_of
-from mlfigs.kinds.regression.pictures.run import Run, run_of
-from mlfigs.kinds.regression.settings import Regression
 from mlfigs.look import Look
-from mlfigs.models.progression import Steps
-from mlfigs.scene.fonts import Fonts
-from mlfigs.scene.text import Typesetter
+from mlfigs.methods.regression import Regression
+from mlfigs.methods.runs.jobs import Task
+from mlfigs.pictures import pictures_of, view
+from mlfigs.render.fonts import Fonts
+from mlfigs.render.text import Typesetter
+from mlfigs.runs.run import Run
+from mlfigs.runs.window import where_to_ask
 from mlfigs.timing import Timing
 
 LINE = {"data": {"coefficients": [4, 3]}, "train": {"learning_rate": 0.002, "iterations": 300}}
@@ -61,7 +59,7 @@ def table() -> Iterator[str]:
 
 class FitScene(Scene):
     def __init__(self, run: Run) -> None:
-        self._run, self._x, self._y = run, run.data.points[:, 0], run.data.targets
+        self._run, self._x, self._y = run, run.dataset.points[:, 0], run.dataset.targets
         self.figure = Figure(figsize=(8, 8 * SIZE[1] / SIZE[0]), dpi=SIZE[0] / 8)
         self.canvas = FigureCanvasAgg(self.figure)
         axes = self.figure.add_axes((0.1, 0.12, 0.5, 0.72), xlabel="x", ylabel="y")
@@ -79,7 +77,7 @@ class FitScene(Scene):
         fit, errors = self._run.at(step), self._run.curves["mse"]
         ends = np.column_stack([self._y, fit.predicted, np.nan * self._y])
         self._lines[0].set_data(self._x.repeat(3), ends.ravel())
-        self._lines[1].set_data(self._run.places, fit.curve)
+        self._lines[1].set_data(self._run.seen, fit.curve)
         self._curve.set_data(np.arange(step + 1), errors[: step + 1])
         for number, text in zip(self._numbers, (str(step), f"{errors[step]:.3g}"), strict=True):
             number.set_text(text)
@@ -89,21 +87,13 @@ class FitScene(Scene):
 if __name__ == "__main__":
     figure = Regression.model_validate(json.loads(sys.argv[1])).resolved({})
     data = measured(figure.data)
-    descent, places = (
-        descend(data, ~data.held_out, figure.model, figure.train, 0),
-        curve_places(data, None),
-    )
-    last = observed(
-        partial(descent.network.predict, descent.parameters[-1]), data, places, ~data.held_out
-    )
-    run = run_of("", data, Steps("iteration", []), [Fits(places, [last], [], [], descent)])
-    start = time.process_time()
+    run = figure.run(data, Task(where_to_ask(data, None, None)))
+    start = started()
     if sys.argv[2] == "mlfigs":
         look = Look(width=SIZE[0], height=SIZE[1])
-        render(film_of([run], ["fit", "loss"]), look, Typesetter(Fonts()), Timing(frames="all"), "")
+        picture = pictures_of(view.Scene([run], ["fit", "loss"]))["fit.gif"]
+        render(picture, look, Typesetter(Fonts()), Timing(frames="all"), "")
     else:
         with tempfile.TemporaryDirectory() as folder:
-            PEERS[sys.argv[2]](
-                FitScene(run), range(len(descent.parameters)), Path(folder) / "a.gif"
-            )
+            PEERS[sys.argv[2]](FitScene(run), run.steps.values, Path(folder) / "a.gif")
     print(time.process_time() - start)

@@ -24,7 +24,7 @@ dataset, start = generate(figure.data, 0), time.perf_counter()
 descend(dataset, figure.model, figure.train, 0)
 print(time.perf_counter() - start)
 """
-NOW = "mlfigs.data.generated", "mlfigs.models.descent", "mlfigs.kinds.classification.settings"
+NOW = "mlfigs.data.generated", "mlfigs.models.descent", "mlfigs.methods.classification"
 THEN = (
     "mlfigs.classification.datasets",
     "mlfigs.classification.descent",

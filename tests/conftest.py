@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 
@@ -11,7 +12,11 @@ pytest.register_assert_rewrite("support")
 
 from support import Project  # noqa: E402
 
-from mlfigs.scene.page import Page  # noqa: E402
+from mlfigs.render.layout import Layout  # noqa: E402
+
+
+def pytest_collection_finish():
+    gc.freeze()  # Or each full collection would scan all that the libraries hold.
 
 
 @pytest.fixture
@@ -27,8 +32,8 @@ def other(tmp_path):
 @pytest.fixture
 def sheets(monkeypatch):
     """Every sheet that gets laid out."""
-    made, finish = [], Page.finish
-    monkeypatch.setattr(Page, "finish", lambda page: made.append(finish(page)) or made[-1])
+    made, place = [], Layout.place
+    monkeypatch.setattr(Layout, "place", lambda self, one: made.append(one) or place(self, one))
     return made
 
 

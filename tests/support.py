@@ -16,13 +16,15 @@ from PIL import Image, ImageSequence
 
 from mlfigs.data.dataset import Dataset
 from mlfigs.data.generated import generate
-from mlfigs.kinds.classification.pictures import animate, draw_stills
-from mlfigs.kinds.classification.pictures.run import Run
-from mlfigs.kinds.classification.settings import Classification
-from mlfigs.kinds.stepwise.requests import Casting
+from mlfigs.methods.classification import Classification
+from mlfigs.methods.drawing import animate, draw_stills
 from mlfigs.models.descent import descend
-from mlfigs.models.trajectory import Descended, Trajectory
+from mlfigs.models.snapshots import Trajectory
+from mlfigs.pictures import pictures_of
+from mlfigs.pictures.view import Scene
 from mlfigs.publishing.publish import publish
+from mlfigs.runs.run import Run
+from mlfigs.runs.steps import Steps
 from mlfigs.timing import Timing
 from mlfigs.workflow.job import run_job
 from mlfigs.workflow.request import Request
@@ -74,8 +76,8 @@ class Project:
         with chdir(self.folder):
             return Request([Path(config)], **options).plan()
 
-    def compute(self, steps=None, **options):
-        """Run the jobs that are not done yet, of all steps or only of these; note them in `ran`."""
+    def compute(self, rules=None, **options):
+        """Run the jobs that are not done yet, of all rules or only of these; note them in `ran`."""
         plan = self.plan(**options)
         self.store.create()
         self.store.begin(plan.as_json())
@@ -84,9 +86,9 @@ class Project:
             if (
                 key in plan.needed()
                 and not self.store.path(key).exists()
-                and job.step in (steps or [job.step])
+                and job.rule in (rules or [job.rule])
             ):
-                self.ran.append(job.step)
+                self.ran.append(job.rule)
                 with chdir(self.folder):
                     run_job(plan, self.store, job)
         return plan
@@ -97,9 +99,9 @@ class Project:
             self.said = publish(plan, self.store)
         return self
 
-    def numbers(self, steps):
-        """What the last of these steps finds, with nothing drawn."""
-        *_, key = self.compute(steps).figures["a"].numbers.values()
+    def numbers(self, rules):
+        """What the last of these rules finds, with nothing drawn."""
+        *_, key = self.compute(rules).figures["a"].numbers.values()
         found = self.store.facts(key).metrics
         shutil.rmtree(self.store.folder)
         return found.get("terms", found)
@@ -121,6 +123,15 @@ class Project:
         return np.genfromtxt(self.figures / name / file, delimiter=",", names=True, ndmin=1)
 
 
+def copied_source(checkout):
+    """A checkout whose code a test may edit, to run with its src/ on PYTHONPATH."""
+    for part in ("src", "scripts", "profiles"):
+        shutil.copytree(REPOSITORY / part, checkout / part)
+    for part in ("Snakefile", "environment.yml"):
+        shutil.copy(REPOSITORY / part, checkout)
+    return checkout
+
+
 def classification(**figure):
     return {"style": SMALL, "classification": {"a": figure}}
 
@@ -139,21 +150,21 @@ class Trained(NamedTuple):
 
     @property
     def run(self):
-        return Run("", self.dataset, Descended.by_iteration(self.trajectory, self.dataset))
+        steps = Steps("iteration", range(len(self.trajectory.parameters)))
+        return Run(
+            self.dataset, steps, self.trajectory.curves, np.empty(0), descent=self.trajectory
+        )
 
     def stills(self, look, formats):
         pictures = ["decision", "loss", "dataset", "filmstrip"]
-        return draw_stills(*self._records, pictures, None, None, False, look, formats, [])
+        return draw_stills(pictures_of(Scene([self.run])), pictures, look, formats)
 
     def animation(self, look):
-        return animate(*self._records, ["boundary"], None, look, Timing(), lambda share: None, [])
-
-    @property
-    def _records(self):
-        return [self.dataset], [self.trajectory], {}, [], [Casting("", "", "iteration", [], [])]
+        pictures = pictures_of(Scene([self.run], ["boundary"]))
+        return animate(pictures, look, Timing(), lambda share: None)
 
     def scorer(self, step):
-        return partial(self.run.model.log_probabilities, step)
+        return partial(self.trajectory.network.scores, self.trajectory.parameters[step])
 
 
 def trained(dataset=None, **settings):

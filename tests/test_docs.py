@@ -6,12 +6,16 @@ import sys
 from pathlib import Path
 from urllib.parse import unquote
 
+import numpy as np
 import pytest
 import yaml
 from markdown_it import MarkdownIt
-from support import REPOSITORY
+from support import REPOSITORY, copied_source, frames
 
 PAGES = sorted([*REPOSITORY.glob("*.md"), *REPOSITORY.glob("docs/*.md")])
+
+
+CONTRIBUTING = REPOSITORY / "docs/contributing.md"
 
 
 def tokens(page):
@@ -27,7 +31,9 @@ def steps(page):
 
 
 @pytest.mark.parametrize(
-    "page", [page for page in PAGES if steps(page)], ids=lambda page: page.name
+    "page",
+    [page for page in PAGES if steps(page) and page != CONTRIBUTING],
+    ids=lambda page: page.name,
 )
 def test_a_page_can_be_followed_from_an_empty_folder(other, page):
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
@@ -41,6 +47,32 @@ def test_a_page_can_be_followed_from_an_empty_folder(other, page):
             if not has_commands and info.startswith("yaml"):
                 other.build()
     assert any(name.endswith(".gif") for name in other.files())
+
+
+def test_the_contributors_method_gets_pictures_sweeps_comparisons_and_check(other, tmp_path):
+    checkout = copied_source(tmp_path / "checkout")
+    for info, content in steps(CONTRIBUTING):
+        file = (other.folder if info.startswith("yaml") else checkout) / info.split()[1]
+        before = file.read_text(encoding="utf-8") if file.exists() else ""
+        opening = "METHODS = {\n"
+        after = (
+            before.replace(opening, opening + content) if opening in before else content + before
+        )
+        file.write_text(after, encoding="utf-8")
+    assert len((checkout / "src/mlfigs/methods/ransac.py").read_text().splitlines()) <= 50
+    other.configure((other.folder / "config.yaml").read_text() + "style: {width: 320}")
+    for command in ("build", "check"):
+        other.mlfigs(command, env={"PYTHONPATH": str(checkout / "src")})
+
+    usual = {"robust/filmstrip.png", "robust/snippet.md", "margins/sweep.png", "both/fit.gif"}
+    assert usual <= other.files().keys()
+    assert len(frames(other.figures / "robust/fit.gif")) == 21
+    points, stream = other.table("points.csv", "robust"), np.random.RandomState(0)
+    x, y = points["x"], points["y"]
+    pairs = [stream.choice(len(x), 2, replace=False) for _ in range(21)]
+    gaps = [y - y[a] - (x - x[a]) * (y[b] - y[a]) / (x[b] - x[a]) for a, b in pairs]
+    best = max(gaps, key=lambda own: np.sum(np.abs(own) <= 1.5))
+    assert other.metrics("robust")["mse"] == pytest.approx(np.mean(best**2))
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

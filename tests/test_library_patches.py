@@ -19,7 +19,7 @@ from support import REPOSITORY
 from mlfigs.film.gif import write_gif
 from mlfigs.film.patches import patches
 from mlfigs.models.estimators import unfitted
-from mlfigs.scene.plain import BareAxes
+from mlfigs.render.plain import BareAxes
 
 IMPORT = "from mlfigs.workflow.snakemake_patches import *\n"
 

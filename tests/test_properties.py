@@ -12,7 +12,7 @@ import pytest
 from PIL import Image
 from support import GARDEN, REPOSITORY, Project, garden
 
-from mlfigs.data.labelled import load
+from mlfigs.data.sources import labelled
 from mlfigs.errors import InputError
 from mlfigs.settings.datasets import LabelledCsv
 
@@ -22,7 +22,7 @@ TEXTS = ["", "x", "図 $\\mu$", "$", "$x^$", "a\nb", "W" * 90, "\\", "{0}", "&am
 # The faults that the random configs can really have.
 RIGHTLY_REFUSED = (
     "as maths|overflowed|diverged|too low for|different features|logistic separates"
-    "|only a logistic model|is for logistic models|leave no room|leaves only the class"
+    "|only a logistic model|of a logistic model|leave no room|leaves only the class"
 )
 SCRAPS = [
     *b"\0\t\n\r \"'#$&*,-.:;<>?[\\]{|}!%0e\x80\xff",
@@ -198,7 +198,7 @@ def test_mutated_configs_never_give_a_traceback(project):
 def test_mutated_tables_never_give_a_traceback(content):
     found = set(
         outcomes(
-            lambda table: load(LabelledCsv(**GARDEN), table),
+            lambda table: labelled(LabelledCsv(**GARDEN), table),
             mutations(content, 600 * EFFORT),
         )
     )

@@ -1,8 +1,10 @@
 """Settings narrowed to one language and theme, as plain data that is quick to load in a job."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from mlfigs.errors import InputError, suggestion
 from mlfigs.locales import phrases
 from mlfigs.words import literal, those
 
@@ -31,7 +33,7 @@ class Look:
 
     @classmethod
     def from_style(cls, style: dict[str, Any], language: str, theme: str = "light") -> "Look":
-        """`style` is a figure's, with every key filled in."""
+        """The look of a figure's stored style, in which every key is filled in."""
         own = {key: style[key] for key in ("width", "height", "xlim", "ylim")}
         # A figure that release 0.1.0 built has none of these.
         own |= {key: style[key] for key in ("preset", "heading", "text_scale") if key in style}
@@ -49,7 +51,7 @@ class Look:
     def say(self, key: str, **values: object) -> str:
         return str(phrases(self.language)[key]).format(**values)
 
-    def say_those(self, applies: dict[str, bool], **values: object) -> list[str]:
+    def say_those(self, applies: Mapping[str, object], **values: object) -> list[str]:
         return [self.say(key, **values) for key in those(applies)]
 
     def parameter(self, param: str, capital: bool = False) -> str:
@@ -58,6 +60,16 @@ class Look:
         if (words := phrases(self.language)["parameters"].get(name)) is None:
             return literal(name)
         return words[0].upper() + words[1:] if capital else words
+
+    def check_class_names(self, classes: Sequence[str]) -> None:
+        """Refuse names that are meant for classes which the data does not have."""
+        for key in self.class_names.keys() - {*classes, *(f"#{at}" for at in range(len(classes)))}:
+            if key.startswith("#"):
+                raise InputError(
+                    f"the data has only {len(classes)} classes", "style", "class_names"
+                )
+            hint = suggestion(key, classes)
+            raise InputError(f"no class has this label; {hint}", "style", "class_names", key)
 
     def name(self, key: str) -> str:
         return self.names.get(key, key)

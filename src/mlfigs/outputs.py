@@ -1,4 +1,4 @@
-"""What a step yields. Steps are pure: the workflow stores these, other callers just use them."""
+"""What a job yields. Jobs are pure: the workflow stores these, other callers just use them."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
@@ -12,7 +12,7 @@ Fitting = Callable[[Key], None]  # Told the config key of each scikit-learn fit 
 
 @dataclass(frozen=True)
 class Record:
-    """A dataclass for later steps. Tags tell several of one type apart."""
+    """A dataclass for later jobs. Tags tell several of one type apart."""
 
     value: object
     tag: str = ""
@@ -20,7 +20,7 @@ class Record:
 
 @dataclass(frozen=True)
 class File:
-    """For the figure's folder."""
+    """A file for the figure's folder."""
 
     name: str
     content: bytes | Iterable[str]
@@ -29,7 +29,7 @@ class File:
 
 @dataclass(frozen=True)
 class Facts:
-    """For metrics.json and the build's summary."""
+    """Numbers and notes for metrics.json and the build's summary."""
 
     metrics: dict[str, Any] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)

@@ -2,13 +2,14 @@
 
 import json
 from dataclasses import fields, is_dataclass
+from importlib import import_module
 from pathlib import Path
-from types import UnionType
-from typing import Annotated, Any, TypeVar, Union, get_args, get_origin, get_type_hints
+from typing import Any
 
 import numpy as np
 
-Loaded = TypeVar("Loaded")
+# Keys that no user's text can be, since that is never read with such control characters
+_TYPE, _ARRAY, _RANGE = "\0type", "\0array", "\0range"
 
 
 def save(record: object, file: Path) -> None:
@@ -17,35 +18,26 @@ def save(record: object, file: Path) -> None:
     def plain(value: Any) -> Any:
         if isinstance(value, np.ndarray):
             arrays[f"a{len(arrays)}"] = value
-            return {"array": f"a{len(arrays) - 1}"}
-        return {field.name: getattr(value, field.name) for field in fields(value)}
+            return {_ARRAY: f"a{len(arrays) - 1}"}
+        if isinstance(value, range):
+            return {_RANGE: [value.start, value.stop, value.step]}
+        own = {field.name: getattr(value, field.name) for field in fields(value)}
+        return {_TYPE: [type(value).__module__, type(value).__name__], "fields": own}
 
     np.savez(file, _json=json.dumps(record, default=plain), **arrays)
 
 
-def load(kind: type[Loaded], file: Path) -> Loaded:
+def load(file: Path) -> Any:
+    def restored(value: dict[str, Any]) -> Any:
+        if _TYPE in value:
+            module, name = value[_TYPE]
+            kind = getattr(import_module(module), name) if module.startswith("mlfigs.") else None
+            if not (isinstance(kind, type) and is_dataclass(kind)):
+                raise ValueError(f"{file} holds a {name}, which is no record of ours")
+            return kind(**value["fields"])
+        if _ARRAY in value:
+            return stored[value[_ARRAY]]
+        return range(*value[_RANGE]) if _RANGE in value else value
+
     with np.load(file) as stored:
-        return typed(kind, json.loads(str(stored["_json"])), stored)
-
-
-def typed(hint: Any, value: Any, arrays: Any = None) -> Any:
-    """A value from JSON, as the type that it had before."""
-    origin, parts = get_origin(hint), get_args(hint)
-    if value is None:
-        return None
-    if origin is Annotated or hasattr(hint, "model_validate"):
-        from pydantic import TypeAdapter
-
-        return TypeAdapter(hint).validate_python(value)
-    if origin in (Union, UnionType):  # Of one type and None
-        return typed(parts[0], value, arrays)
-    if origin is list:
-        return [typed(parts[0], item, arrays) for item in value]
-    if origin is dict:
-        return {key: typed(parts[1], item, arrays) for key, item in value.items()}
-    if is_dataclass(hint):
-        hints = get_type_hints(hint, include_extras=True)
-        return hint(**{key: typed(hints[key], item, arrays) for key, item in value.items()})  # type: ignore[operator]
-    return (
-        arrays[value["array"]] if isinstance(value, dict) and hint is not Any and arrays else value
-    )
+        return json.loads(str(stored["_json"]), object_hook=restored)

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
 
+from mlfigs import limits
+
 AUTO_FRAMES = 150
 _SPEEDING_UP = 0.78  # Each early frame's length over that of the one before
 
@@ -22,6 +24,12 @@ class Timing:
 def frame_count(frames: int | str, steps: int) -> int:
     wanted = {"auto": AUTO_FRAMES, "all": steps}.get(str(frames)) or int(frames)
     return min(wanted, steps)
+
+
+def check_size(frames: int, width: int, height: int | None) -> None:
+    """Refuse too large an animation."""
+    limits.enforce("FRAMES", frames, "animation", "frames")
+    limits.enforce("ANIMATION_PIXELS", frames * width * (height or width), "animation", "frames")
 
 
 def choose_steps(count: int, steps: int) -> list[int]:

@@ -58,6 +58,11 @@ def percent(share: float) -> str:
     return f"{min(max(share, 0.001), 0.999) if 0 < share < 1 else share:.1%}"
 
 
+def score_text(key: str, value: float, digits: int = 3) -> str:
+    """An accuracy as a percentage, or an error as a number."""
+    return percent(value) if "accuracy" in key else number(value, digits)
+
+
 def sweep_value(value: object) -> str:
     if isinstance(value, dict) and "class" in value:
         return str(value["class"])

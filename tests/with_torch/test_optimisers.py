@@ -19,7 +19,7 @@ from support import trained
 )
 def test_the_path_is_pytorchs(train, theirs):
     run = trained(train=train | {"learning_rate": 0.03, "iterations": 40, "l1": 0.5, "l2": 2})
-    x, t = torch.tensor(run.dataset.points), torch.tensor(1.0 * run.dataset.labels)
+    x, t = torch.tensor(run.dataset.points), torch.tensor(1.0 * run.dataset.targets)
     theta = torch.tensor(run.trajectory.parameters[0], requires_grad=True)
     optimiser = theirs(theta)
     for ours in run.trajectory.parameters:

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mlfigs.api.given import Given
-from mlfigs.api.guest import Guest
+from mlfigs.api.adapter import ModelAdapter
+from mlfigs.api.given import CallersData
 from mlfigs.arrays import Floats, Ints, Mask
 from mlfigs.errors import InputError, shortened
 from mlfigs.models.asking import Answers
@@ -19,32 +19,32 @@ _TOLERANCE = 0.02  # Of the spread of its outputs, which leaves room for half pr
 _MOST_ISOLATED = 0.05  # The share of points at which a model may differ from all around them
 
 
-def verified(model: Any, given: Given) -> Guest:
+def verified(model: Any, given: CallersData) -> ModelAdapter:
     """The model with a way of asking it that agrees with the plainest one, or else an error.
 
     Integer columns are first given as floats, which draws smooth boundaries.
     """
-    guest = Guest(model, given)
+    adapter = ModelAdapter(model, given)
     if given.columns.has_integers:
-        if optional(_fault, guest, lambda rows: _all_answered(guest, rows)) == "":
-            return guest
-        guest = Guest(model, given, is_exact=True)
-    if fault := _fault(guest, lambda rows: guest(rows.T)):
+        if optional(_fault, adapter, lambda rows: _all_answered(adapter, rows)) == "":
+            return adapter
+        adapter = ModelAdapter(model, given, is_exact=True)
+    if fault := _fault(adapter, lambda rows: adapter(rows.T)):
         raise InputError(fault)
-    return guest
+    return adapter
 
 
-def _all_answered(guest: Guest, rows: Floats) -> Answers:
-    return _whole(guest.call(guest.presented(rows)))
+def _all_answered(adapter: ModelAdapter, rows: Floats) -> Answers:
+    return _whole(adapter.call(adapter.presented(rows)))
 
 
 def _whole(values: NDArray[Any]) -> Answers:
     return Answers(values, (values == values).reshape(len(values), -1).all(axis=1))
 
 
-def _fault(guest: Guest, ask: Callable[[Floats], Answers]) -> str:
+def _fault(adapter: ModelAdapter, ask: Callable[[Floats], Answers]) -> str:
     """What is wrong with the answers that `ask` gets, or nothing."""
-    given = guest.given
+    given = adapter.given
     count = int((~given.held_out).sum())
     chosen = np.unique(np.linspace(0, count - 1, min(count, _MOST_POINTS)).astype(np.intp))
     rows, nudge = given.inputs[chosen], _nudge(given)
@@ -57,7 +57,7 @@ def _fault(guest: Guest, ask: Callable[[Floats], Answers]) -> str:
     )
     if not ours.is_given.any():
         return "the model returns NaN at your own points"
-    plain = _plain_answers(guest, given.rows[chosen], ours)
+    plain = _plain_answers(adapter, given.rows[chosen], ours)
     differ = partial(_differ, plain)
     # A point right on a boundary may fall either way.
     if (is_wrong := differ(ours, plain) & differ(above, plain) & differ(below, plain)).any():
@@ -76,18 +76,18 @@ def _fault(guest: Guest, ask: Callable[[Floats], Answers]) -> str:
     return ""
 
 
-def _plain_answers(guest: Guest, rows: Ints, ours: Answers) -> Answers:
-    """On the caller's own rows; if it refuses some, on those that it answered for us."""
-    columns = guest.given.columns
-    if (values := optional(lambda: guest.call(columns.own_rows(rows)))) is not None:
+def _plain_answers(adapter: ModelAdapter, rows: Ints, ours: Answers) -> Answers:
+    """The answers on the caller's own rows, or if it refuses some, on those it answered for us."""
+    columns = adapter.given.columns
+    if (values := optional(lambda: adapter.call(columns.own_rows(rows)))) is not None:
         return _whole(values)
     values = ours.values.copy()
-    with guest.failures_quoted():
-        values[ours.is_given] = guest.call(columns.own_rows(rows[ours.is_given]))
+    with adapter.failures_quoted():
+        values[ours.is_given] = adapter.call(columns.own_rows(rows[ours.is_given]))
     return Answers(values, ours.is_given)
 
 
-def _nudge(given: Given) -> Floats:
+def _nudge(given: CallersData) -> Floats:
     """A move along each numeric input that is far less than a pixel, or the gap between points."""
     features, moves = given.columns.features, []
     is_numeric = [not one.categories for one in features for _ in one.input_names]
@@ -100,7 +100,7 @@ def _nudge(given: Given) -> Floats:
 
 
 def _differ(like: Answers, one: Answers, other: Answers) -> Mask:
-    """For each point, whether two answers do. `like` sets the scale for numbers."""
+    """For each point, whether two answers differ. `like` sets the scale for numbers."""
     if "f" in (one.values.dtype.kind, other.values.dtype.kind):
         low, high = np.quantile(np.clip(like.values[like.is_given], -1e100, 1e100), [0.05, 0.95])
         first, second = (

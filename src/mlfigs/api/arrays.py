@@ -12,7 +12,7 @@ from mlfigs.errors import InputError, shortened
 
 
 def is_torch(value: object, kind: str) -> bool:
-    """Without importing torch, which a caller who uses it has done."""
+    """Whether a value is of a torch class. A caller who uses torch has imported it."""
     torch = sys.modules.get("torch")
     return torch is not None and isinstance(value, getattr(torch, kind, None) or torch.nn.Module)
 

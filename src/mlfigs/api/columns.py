@@ -18,8 +18,8 @@ from mlfigs.arrays import Floats, Ints
 from mlfigs.errors import InputError, listed
 from mlfigs.inputs.dates import day_text
 from mlfigs.inputs.features import Feature
+from mlfigs.inputs.labels import natural_order
 from mlfigs.inputs.observations import read_feature
-from mlfigs.inputs.order import natural_order
 from mlfigs.inputs.table import Table
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -85,7 +85,7 @@ class Columns:
         return any(one.dtype.kind in "iu" and not one.levels for one in self._columns)
 
     def presented(self, rows: Floats, is_exact: bool = False) -> Any:
-        """(n, inputs) as X's own type. Integer columns are rounded to that type only if exact."""
+        """Convert (n, inputs) to X's own type. Integer columns are rounded only if exact."""
         cells, start = [], 0
         for column in self._columns:
             end = start + len(column.feature.input_names)
@@ -141,7 +141,7 @@ class Columns:
 
 
 def _read(name: str, parts: list[Any]) -> _Column:
-    """One column, from its part in X and any in the test's X."""
+    """Read one column, from its part in X and any in the test's X."""
     arrays, order = [as_array(part, "X") for part in parts], _declared_order(parts[0])
     dtype, where = arrays[0].dtype, f"X, column {name}"
     if order is None and dtype.kind not in "bMOUT":

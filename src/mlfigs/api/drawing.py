@@ -15,39 +15,33 @@ from matplotlib.axes import Axes
 
 from mlfigs.api.options import Options, as_keywords
 from mlfigs.errors import InputError, listed
+from mlfigs.figure.figure import Figure, Picture
 from mlfigs.film.render import render
-from mlfigs.kinds.narration import left_out
 from mlfigs.look import FILMS, STILLS
-from mlfigs.scene.borrowed import draw_on
-from mlfigs.scene.page import Page
-from mlfigs.scene.picture import Picture
-from mlfigs.scene.text import typesetter
+from mlfigs.narration import left_out
+from mlfigs.render.borrowed import draw_on
+from mlfigs.render.stills import still
+from mlfigs.render.text import typesetter
 from mlfigs.settings.style import NO_FFMPEG
 
 
 class Drawing:
     """A still or an animation. It shows itself in a notebook."""
 
-    def __init__(
-        self, picture: Picture, options: Options, moves: bool = False, rows_left_out: int = 0
-    ) -> None:
-        def compose(page: Page) -> None:
-            picture.compose(page)
+    def __init__(self, picture: Picture, options: Options, rows_left_out: int = 0) -> None:
+        def compose(figure: Figure) -> None:
+            picture.compose(figure)
             # A config's figure says this in its caption.
-            page.note(*left_out(page.look, {"rows_left_out": rows_left_out}))
+            figure.note(*left_out(figure.look, {"rows_left_out": rows_left_out}))
 
-        self._picture, self._options, self._moves = (
-            replace(picture, compose=compose),
-            options,
-            moves,
-        )
+        self._picture, self._options = replace(picture, compose=compose), options
 
     def save(self, path: str | PathLike[str], **keywords: Any) -> Path:
         """Write .png, .svg or .pdf, or for an animation .gif, .webp or .mp4.
 
         Keywords change the style for this file alone, as in `theme="dark"`.
         """
-        format_ = format_of(path, STILLS + FILMS if self._moves else STILLS)
+        format_ = format_of(path, STILLS + FILMS if self._picture.moves else STILLS)
         return written(path, self._encoded(format_, keywords))
 
     def on(self, ax: Axes | Iterable[Axes]) -> None:
@@ -57,24 +51,24 @@ class Drawing:
             draw_on(targets, self._picture, options.look, typesetter(options.font))
 
     def _repr_png_(self) -> bytes | None:
-        return None if self._moves else self._encoded("png", {})
+        return None if self._picture.moves else self._encoded("png", {})
 
     def _repr_html_(self) -> str | None:
-        if not self._moves:
+        if not self._picture.moves:
             return None
         options, gif = self._options, b64encode(self._encoded("gif", {})).decode()
         alt = (options.style.alt or {}).get(options.look.language) or options.look.title or ""
         return f'<img alt="{escape(alt)}" src="data:image/gif;base64,{gif}">'
 
     def __repr__(self) -> str:
-        return f"<mlfigs {'animation' if self._moves else 'picture'}>"
+        return f"<mlfigs {'animation' if self._picture.moves else 'picture'}>"
 
     @as_keywords()
     def _encoded(self, format_: str, keywords: dict[str, Any]) -> bytes:
         options = self._options.changed(keywords)
         type_ = typesetter(options.font)
         if format_ in STILLS:
-            return self._picture.still(options.look, type_).encoded(format_)
+            return still(self._picture, options.look, type_).encoded(format_)
         if format_ == "mp4" and not find_spec("imageio_ffmpeg"):
             raise InputError(NO_FFMPEG)
         timing = options.playback.model_copy(update={"formats": [format_]}).timing(options.style)

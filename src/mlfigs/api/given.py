@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -24,7 +24,7 @@ Pair = tuple[Any, Any]
 
 
 @dataclass(frozen=True)
-class Given:
+class CallersData:
     """The rows that lack no value. A classifier's targets are indices among its classes."""
 
     columns: Columns
@@ -34,7 +34,7 @@ class Given:
     @classmethod
     def of(
         cls, parts: list[Pair], read_y: Callable[[Any], Floats], keeps_missing: bool = False
-    ) -> "Given":
+    ) -> "CallersData":
         columns, ys = Columns(*(X for X, _ in parts)), [read_y(y) for _, y in parts]
         for name, size, y in zip(("X", "test's X"), columns.sizes, ys, strict=False):
             if size != len(y):
@@ -72,9 +72,8 @@ def parts_of(X: Any, y: Any, test: Pair | None) -> list[Pair]:
     return [(X, y)] if test is None else [(X, y), (test[0], test[1])]
 
 
-@dataclass(frozen=True)
-class Labelled:
-    given: Given
+class Labelled(NamedTuple):
+    given: CallersData
     labels: Labels
     dataset: Dataset
 
@@ -85,7 +84,7 @@ class Labelled:
         """The classes are those of y, and any others that the model knows."""
         labels = Labels.of([y for _, y in parts], getattr(model, "classes_", ()))
         limits.enforce("CLASSES", len(labels.names), "y")
-        given = Given.of(parts, labels.of_points)
+        given = CallersData.of(parts, labels.of_points)
         features, spans = given.columns.features, np.ptp(given.points, axis=0)
         is_plain = (
             not given.columns.are_named

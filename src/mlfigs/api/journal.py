@@ -10,7 +10,7 @@ import numpy as np
 from mlfigs import limits
 from mlfigs.api.arrays import as_array
 from mlfigs.errors import InputError, shortened
-from mlfigs.models.log import Log
+from mlfigs.runs.log import Log
 from mlfigs.timing import AUTO_FRAMES, choose_steps, frame_count
 from mlfigs.words import count_text
 
@@ -18,7 +18,7 @@ Kept = TypeVar("Kept")
 
 
 class Journal(Generic[Kept]):
-    """With no known end, it keeps the first steps, then ever fewer, and always the latest."""
+    """A loop's steps. With no known end, it keeps the first, then ever fewer, and the latest."""
 
     def __init__(self, steps: int | None, frames: int | str, unit: str) -> None:
         self.kept: dict[int, Kept] = {}

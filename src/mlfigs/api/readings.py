@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from mlfigs.api.targets import Labels
 from mlfigs.arrays import Floats, Ints
 from mlfigs.errors import InputError, suggestion
-from mlfigs.models.progression import winners
+from mlfigs.models.scores import winners
 
 Reading = Literal["labels", "probabilities", "logits"]
 _OR_LABELS = "for other scores, return labels, as in `scores > 0.5`"
@@ -97,7 +97,7 @@ class Readings:
 
 
 def logits(values: NDArray[Any], reading: Reading) -> Floats:
-    """(classes, n)."""
+    """A model's outputs as logits, (classes, n)."""
     rows = np.ascontiguousarray(values.T, np.float64)
     if reading == "logits":
         return rows if rows.ndim == 2 else np.array([np.zeros(len(rows)), rows])

@@ -5,22 +5,48 @@ from collections.abc import Sequence
 from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, NamedTuple
 
 from mlfigs import limits
+from mlfigs.api.adapter import ModelAdapter, undisturbed
 from mlfigs.api.agreement import verified
+from mlfigs.api.boundary_sampler import BoundarySampler
 from mlfigs.api.drawing import Drawing, format_of, written
+from mlfigs.api.fit_sampler import FitSampler
 from mlfigs.api.given import Pair, parts_of
-from mlfigs.api.guest import Guest, undisturbed
 from mlfigs.api.journal import Journal
 from mlfigs.api.options import Options, as_keywords, checked
 from mlfigs.api.readings import Reading
-from mlfigs.api.tasks import Classifying, Regressing
 from mlfigs.errors import InputError, suggestion
-from mlfigs.kinds.stepwise.prose import went_on
 from mlfigs.look import FILMS, STILLS, Look
-from mlfigs.models.log import Log
+from mlfigs.narration import went_on
+from mlfigs.pictures import pictures_of
+from mlfigs.pictures.view import Scene
+from mlfigs.runs.log import Log
+from mlfigs.runs.recording import encoded
 from mlfigs.settings.fields import Name, Number, Section
+
+
+class _TaskPictures(NamedTuple):
+    """What a task's pictures and panels are called."""
+
+    film: str
+    stills: list[str]  # The main one first
+    panels: list[str]  # The first two unless others are chosen
+
+
+_TASKS = {
+    "classification": _TaskPictures(
+        "boundary",
+        ["decision", "dataset", "filmstrip", "loss", "confusion", "roc", "precision_recall"],
+        ["boundary", "loss", "accuracy"],
+    ),
+    "regression": _TaskPictures(
+        "fit.gif",
+        ["fit", "dataset", "filmstrip", "loss", "residuals"],
+        ["fit", "loss", "error", "residuals"],
+    ),
+}
 
 
 class _Loop(Section):
@@ -55,18 +81,22 @@ class Recorder:
         **style: Any,
     ) -> None:
         self._options = options = Options.of(style)
-        self._task: Any
+        if task not in _TASKS:
+            raise InputError(suggestion(str(task), _TASKS), "task")
+        self._names, parts = _TASKS[task], parts_of(X, y, test)
+        known = self._names.panels
+        self._panels = [panels] if isinstance(panels, str) else list(panels or known[:2])
+        for name in self._panels:
+            if name not in known:
+                raise InputError(f"cannot be {name}; {suggestion(str(name), known)}", "panels")
+        self._sampler: BoundarySampler | FitSampler
         if task == "classification":
-            self._task = Classifying(
-                parts_of(X, y, test), outputs, plane, positive, panels, options
-            )
-        elif task != "regression":
-            raise InputError(suggestion(str(task), ["classification", "regression"]), "task")
+            self._sampler = BoundarySampler(parts, options, outputs, plane, positive)
         elif outputs or plane or positive is not None:
             key = "outputs" if outputs else "plane" if plane else "positive"
             raise InputError("is for classification", key)
         else:
-            self._task = Regressing(parts_of(X, y, test), panels, options)
+            self._sampler = FitSampler(parts, options)
         loop = checked(_Loop, {"steps": steps, "unit": unit})
         self._journal = Journal[Any](loop.steps, options.playback.frames, loop.unit)
         self._asked, self._is_exact = 0, False
@@ -85,7 +115,7 @@ class Recorder:
 
     @property
     def pictures(self) -> dict[str, Drawing]:
-        """By the names that a config's files have."""
+        """The stills and the animation, by the names that a config's files have."""
         return self._drawings(self._journal.log())
 
     @as_keywords()
@@ -102,36 +132,34 @@ class Recorder:
             advice = advice if step is None else "only some steps are kept"
             warnings.warn(f"{went_on(Look(), log.metrics)[0]} ({advice})", stacklevel=3)
         if format_ != "npz":
-            name = self._task.film if format_ in FILMS else self._task.still
+            name = self._names.film if format_ in FILMS else self._names.stills[0]
             return self._drawings(log)[name].save(path, **keywords)
         if keywords or step is not None:
             raise InputError(
                 "a recording holds every step and no style; choose those in its config"
             )
-        return written(path, self._task.file(log, self._journal.kept))
+        return written(path, encoded(self._sampler.run(log, self._journal.kept)))
 
     def on(self, ax: Any) -> None:
         """Draw the last step into your own Axes."""
-        self.pictures[self._task.still].on(ax)
+        self.pictures[self._names.stills[0]].on(ax)
 
     def _repr_html_(self) -> str | None:
-        return self.pictures[self._task.film]._repr_html_() if self._journal.kept else None
+        return self.pictures[self._names.film]._repr_html_() if self._journal.kept else None
 
     def __repr__(self) -> str:
         return f"<mlfigs.Recorder of {len(self):,} steps>"
 
     def _take(self, model: Any) -> Any:
-        given, self._asked = self._task.given, self._asked + 1
+        given, self._asked = self._sampler.given, self._asked + 1
         with undisturbed(model):
             # The guard costs as much as a frame, so it runs on the 1st, 2nd, 4th, 8th and so on.
             if self._asked.bit_count() == 1 or not self._journal.kept:
                 self._is_exact = verified(model, given).is_exact
-            return self._task.take(Guest(model, given, self._is_exact))
+            return self._sampler.take(ModelAdapter(model, given, self._is_exact))
 
     def _drawings(self, log: Log) -> dict[str, Drawing]:
-        stills, film = self._task.pictures(log, self._journal.kept)
-        drawing = partial(
-            Drawing, options=self._options, rows_left_out=self._task.given.rows_left_out
-        )
-        drawings = {name: drawing(picture) for name, picture in stills.items()}
-        return drawings | {self._task.film: drawing(film, moves=True)}
+        scene = Scene([self._sampler.run(log, self._journal.kept)], self._panels)
+        pictures, left_out = pictures_of(scene), scene.run.dataset.rows_left_out
+        names = [*self._names.stills, self._names.film]
+        return {name: Drawing(pictures[name], self._options, left_out) for name in names}

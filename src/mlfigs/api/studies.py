@@ -13,19 +13,19 @@ from numpy.typing import NDArray
 from sklearn.base import clone
 
 from mlfigs import limits
+from mlfigs.api.adapter import ModelAdapter, role_said, undisturbed
 from mlfigs.api.drawing import Drawing
-from mlfigs.api.given import Given
-from mlfigs.api.guest import Guest, role_said, undisturbed
+from mlfigs.api.given import CallersData
 from mlfigs.api.options import Options, as_keywords, checked
 from mlfigs.api.targets import Labels, target_name, targets
 from mlfigs.arrays import Floats
 from mlfigs.errors import InputError, suggestion
 from mlfigs.inputs.observations import Observations
-from mlfigs.kinds.bias_variance import prose, samples
-from mlfigs.kinds.bias_variance.decomposition import summarise
-from mlfigs.kinds.bias_variance.fitting import fit_independently
-from mlfigs.kinds.bias_variance.pictures import film_of, stills_of
-from mlfigs.kinds.bias_variance.settings import MOST_MODELS, Resampled, ResamplingAnimation
+from mlfigs.methods.bias_variance import prose, samples
+from mlfigs.methods.bias_variance.decomposition import summarise
+from mlfigs.methods.bias_variance.fitting import fit_independently
+from mlfigs.methods.bias_variance.pictures import pictures
+from mlfigs.methods.bias_variance.settings import MOST_MODELS, Resampled, ResamplingAnimation
 from mlfigs.models.estimators import MAKER
 from mlfigs.settings.style import check_names
 
@@ -63,8 +63,10 @@ def decompose(
     roles = _roles(models)
     check_names(options.style, list(roles))
     labels = Labels.of([y]) if _has_labels(loss, roles) else None
-    given = Given.of([(X, y)], labels.of_points if labels else targets, keeps_missing=True)
-    guests = {str(name): Guest(model, given, is_exact=True) for name, model in models.items()}
+    given = CallersData.of([(X, y)], labels.of_points if labels else targets, keeps_missing=True)
+    adapters = {
+        str(name): ModelAdapter(model, given, is_exact=True) for name, model in models.items()
+    }
     classes, left_out = labels.names if labels else [], given.rows_left_out
     limits.enforce("STUDY_CLASSES", len(classes), "y")
     found = Observations(
@@ -77,9 +79,9 @@ def decompose(
         left_out,
     )
     (test, training), _ = samples.resample(found, data, data.seed or 0)
-    limits.enforce("PREDICTIONS", data.n_repeat * len(test.truth) * len(guests), "n_repeat")
+    limits.enforce("PREDICTIONS", data.n_repeat * len(test.truth) * len(adapters), "n_repeat")
 
-    specs = [{"class": one.name, MAKER: partial(_Copy, one, labels)} for one in guests.values()]
+    specs = [{"class": one.name, MAKER: partial(_Copy, one, labels)} for one in adapters.values()]
     repeats, cores = range(data.n_repeat), _cores(list(models.values()))
     try:
         with undisturbed():
@@ -87,19 +89,19 @@ def decompose(
                 fit_independently(specs, training[None], test, repeats, data.seed or 0, cores)
             )
     except InputError as error:
-        raise InputError(error.message, list(guests)[int(error.key[0])]) from None
+        raise InputError(error.message, list(adapters)[int(error.key[0])]) from None
     study = summarise(test, training[None], (fits[at] for at in range(len(specs))), [])
     numbers = {"": study.numbers | {"rows_left_out": left_out}}
-    stills = stills_of(study, list(guests), None)
-    pictures = {name: Drawing(picture, options) for name, picture in stills.items()}
-    pictures["resampling"] = Drawing(film_of(study, list(guests)), options, moves=True)
-    return Study(prose.metrics({"models": guests, "sweep": None}, numbers), pictures)
+    drawings = {
+        name: Drawing(one, options) for name, one in pictures(study, list(adapters)).items()
+    }
+    return Study(prose.metrics({"models": adapters, "sweep": None}, numbers), drawings)
 
 
 class _Copy:
     """A fresh copy of the caller's estimator, which gets their columns and labels."""
 
-    def __init__(self, original: Guest, labels: Labels | None) -> None:
+    def __init__(self, original: ModelAdapter, labels: Labels | None) -> None:
         model = original.model
         self._model = clone(model) if hasattr(model, "get_params") else deepcopy(model)
         self._guest, self._labels = replace(original, model=self._model), labels

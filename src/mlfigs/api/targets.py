@@ -22,7 +22,7 @@ class Labels:
 
     @classmethod
     def of(cls, ys: Sequence[Any], known: Any = ()) -> "Labels":
-        """`known` are a model's classes, which count too if y's are all among them."""
+        """Find y's classes. A model's `known` classes count too, if y's are all among them."""
         columns = [column[_is_present(column)] for column in map(_label_column, ys)]
         try:
             values = np.unique(np.concatenate(columns))
@@ -49,7 +49,7 @@ class Labels:
         return self.names == ["-1", "1"]
 
     def require_one_order(self) -> None:
-        """For a model that tells classes only by their positions."""
+        """Refuse unsorted categories, for a model that tells classes only by their positions."""
         if (self.values != np.sort(self.values)).any():
             raise InputError(
                 f"y's categories ({listed(self.names)}) are not sorted, so the outputs could "

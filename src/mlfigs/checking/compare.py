@@ -66,7 +66,7 @@ def compare(path: str, old: bytes, new: bytes) -> Change | None:
 
 
 def text_change(old: str, new: str) -> str:
-    """`old → new`, cut down to the whole words around the difference."""
+    """A change as `old → new`, cut down to the whole words around the difference."""
     before, after = (
         re.findall(r"\s*(?:[!-~−]+|\S)", " ".join(text.split())) for text in (old, new)
     )

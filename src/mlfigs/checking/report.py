@@ -15,7 +15,7 @@ from mlfigs.checking.pictures import difference
 from mlfigs.look import FILMS
 from mlfigs.publishing import gallery, manifest
 from mlfigs.publishing.contents import METRICS
-from mlfigs.scene.png import as_png
+from mlfigs.render.png import as_png
 
 _DERIVED = (manifest.NAME, gallery.NAME)
 _MEDIA_TYPES = {

@@ -10,7 +10,7 @@ from mlfigs.config import document
 from mlfigs.config.root import Config, naming_faults, size_faults
 from mlfigs.errors import TEMPLATES_REFUSED, InputError, Key, dotted, located
 from mlfigs.inputs.files import decode, read_bytes
-from mlfigs.kinds import KINDS
+from mlfigs.methods import METHODS
 
 _MOST_PROBLEMS = 50
 
@@ -56,7 +56,7 @@ def load(
 
 def figure_names(path: Path) -> set[str]:
     """The names of the figures in a config, which need not be valid."""
-    sections = (document.parse(str(path), _read(path)).data.get(key) for key in KINDS)
+    sections = (document.parse(str(path), _read(path)).data.get(key) for key in METHODS)
     return {name for figures in sections if isinstance(figures, dict) for name in figures}
 
 
@@ -118,7 +118,7 @@ def _at(data: Any, key: Key) -> Any:
 
 def _as_written(location: Key, data: Any) -> Key:
     """A pydantic location without the parts that name a union's member or a filled-in language."""
-    if len(location) > 3 and location[0] in KINDS and location[2] == "data":
+    if len(location) > 3 and location[0] in METHODS and location[2] == "data":
         location = location[:3] + location[4:]
     key: list[str | int] = []
     for part in location:

@@ -6,7 +6,6 @@ from typing import Any
 
 from mlfigs import limits
 from mlfigs.config.schema import schema
-from mlfigs.kinds import KINDS
 
 _INTRODUCTION = """\
 # Config reference
@@ -18,16 +17,33 @@ the config file. [Writing configs and data files](inputs.md) covers text, maths,
 CSV files.
 """
 
-_HEADINGS = {"Style": "`style`", "Site": "`site`", "JobLimits": "`limits`"} | {
-    section.__name__: heading
-    for kind in KINDS.values()
-    for section, heading in kind.settings.HEADINGS.items()
-}
+_SCHEMA = schema()
+
+
+def _sections(node: dict[str, Any], path: str) -> Iterator[tuple[str, str]]:
+    """Yield the name of each section within a part of the schema, and a heading from its path."""
+    if name := node.get("$ref", "").rpartition("/")[2]:
+        node, heading = _SCHEMA["$defs"][name], f"`{path.removeprefix('classification.NAME.')}`"
+        kind = node["properties"].get("kind", {})
+        if "const" in kind or path.endswith("data"):
+            heading += f", kind `{kind.get('const') or kind.get('default') or kind['enum'][0]}`"
+            heading += " and others" * ("enum" in kind)
+        yield name, heading
+    for key, value in node.get("properties", {}).items():
+        yield from _sections(value, f"{path}.{key}".lstrip("."))
+    for choice in node.get("anyOf", []):
+        yield from _sections(choice, path)
+    if figure := node.get("additionalProperties"):
+        yield from _sections(figure, f"{path}.NAME") if figure is not True else ()
+
+
+_HEADINGS: dict[str, str] = {}
+for _name, _heading in _sections(_SCHEMA, ""):
+    _HEADINGS.setdefault(_name, _heading)
 
 
 def reference() -> str:
-    whole = schema()
-    sections = {"Top level": whole} | {_HEADINGS[name]: whole["$defs"][name] for name in _HEADINGS}
+    sections = {"Top level": _SCHEMA} | {_HEADINGS[one]: _SCHEMA["$defs"][one] for one in _HEADINGS}
     lines = [_INTRODUCTION]
     for heading, section in sections.items():
         lines += [f"## {heading}\n", *_table(section), ""]

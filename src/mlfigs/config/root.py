@@ -10,10 +10,11 @@ from pydantic import AfterValidator, BeforeValidator, Field, create_model
 
 from mlfigs import limits
 from mlfigs.errors import InputError, Key
-from mlfigs.kinds import KINDS
+from mlfigs.methods import METHODS
 from mlfigs.settings.fields import Flag, Name, Number, Section, as_text
-from mlfigs.settings.figure import Figure, Figures
+from mlfigs.settings.figure import AllFigures, FigureSettings
 from mlfigs.settings.style import Style
+from mlfigs.timing import check_size, frame_count
 
 _POST_SUFFIXES = (".md", ".markdown", ".mdx", ".qmd", ".rmd", ".rmarkdown")
 _FOLDERS_WITHOUT_POSTS = ("figures", "figures.kept", "results", "node_modules", ".venv")
@@ -111,7 +112,7 @@ def _section(figure: Any) -> tuple[Any, Any]:
     )
 
 
-_sections: dict[str, Any] = {key: _section(kind.settings.FIGURE) for key, kind in KINDS.items()}
+_sections: dict[str, Any] = {key: _section(kind.settings) for key, kind in METHODS.items()}
 _Sections: Any = create_model("_Sections", __base__=_Defaults, **_sections)
 
 
@@ -124,12 +125,12 @@ class Config(_Sections):  # type: ignore[misc]
     limits: JobLimits = Field(default_factory=JobLimits)
 
     @property
-    def figures(self) -> Figures:
+    def figures(self) -> AllFigures:
         return {name: figure for _, name, figure in self.by_section()}
 
-    def by_section(self) -> Iterator[tuple[str, str, Figure]]:
+    def by_section(self) -> Iterator[tuple[str, str, FigureSettings]]:
         """Yield the section, name and settings of each figure."""
-        for section in KINDS:
+        for section in METHODS:
             for name, figure in getattr(self, section).items():
                 yield section, name, figure
 
@@ -137,7 +138,7 @@ class Config(_Sections):  # type: ignore[misc]
 def naming_faults(data: dict[str, Any]) -> Iterator[tuple[Key, str]]:
     """Clashing and dangling names. Takes unvalidated data, to be reported with other faults."""
     sections: dict[str, Any] = {
-        key: data[key] if isinstance(data.get(key), dict) else {} for key in KINDS
+        key: data[key] if isinstance(data.get(key), dict) else {} for key in METHODS
     }
     seen: dict[str, str] = {}
     for section, figures in sections.items():
@@ -150,7 +151,7 @@ def naming_faults(data: dict[str, Any]) -> Iterator[tuple[Key, str]]:
     names = {section: list(map(as_text, figures)) for section, figures in sections.items()}
     for section, figures in sections.items():
         for name, written in figures.items():
-            for key, message in KINDS[section].settings.FIGURE.dangling(written, names):
+            for key, message in METHODS[section].settings.dangling(written, names):
                 yield (section, name, *key), message
 
 
@@ -162,6 +163,7 @@ def size_faults(config: Config) -> Iterator[tuple[Key, str]]:
             figure = figure.resolved(figures)
             if figure.animation:
                 style = figure.full_style(config.style, figures)
-                figure.animation.check_size(figure.step_count(figures), style)
+                frames = frame_count(figure.animation.frames, figure.step_count(figures))
+                check_size(frames, style.width, style.height)
         except InputError as error:
             yield (section, name, *error.key), error.message

@@ -4,6 +4,8 @@ import numpy as np
 from numpy.random import RandomState
 
 from mlfigs.arrays import Floats, Ints, Mask
+from mlfigs.data.dataset import Dataset
+from mlfigs.errors import InputError
 
 _FEWEST_DISTINCT = 10
 
@@ -45,7 +47,7 @@ def _refined(groups: Ints, values: Floats | Ints) -> Ints:
 
 
 def hold_out(labels: Ints, originals: Ints, fraction: float, stream: RandomState) -> Mask:
-    """That share of each class, but at least one point, and never all of them."""
+    """Choose that share of each class to hold out: at least one point, and never all."""
     held_out = np.zeros(len(labels), dtype=bool)
     if fraction:
         for label in np.unique(labels):
@@ -53,3 +55,19 @@ def hold_out(labels: Ints, originals: Ints, fraction: float, stream: RandomState
             test, _ = split(originals[rows], max(round(fraction * len(rows)), 1), stream)
             held_out[rows[test]] = True
     return held_out
+
+
+def folds_of(data: Dataset, folds: int, seed: int) -> Ints:
+    """Each row's fold, as scikit-learn's shuffled splitters give them. Copies share a fold."""
+    from sklearn.model_selection import KFold, StratifiedKFold
+
+    distinct, rows = np.unique(originals(data.points, data.targets), return_inverse=True)
+    own = data.targets[distinct] if data.classes else None
+    if (most := len(distinct) if own is None else np.bincount(own)[np.unique(own)].min()) < folds:
+        whose = "there are" if own is None else "the smallest class has"
+        raise InputError(f"{whose} only {most} training points to split", "sweep", "folds")
+    splitter = (KFold if own is None else StratifiedKFold)(folds, shuffle=True, random_state=seed)
+    found = np.empty(len(distinct), dtype=np.intp)
+    for fold, (_, judged) in enumerate(splitter.split(distinct, own)):
+        found[judged] = fold
+    return found[rows]

@@ -12,7 +12,7 @@ from mlfigs.inputs.table import position
 
 
 def sliced(dataset: Dataset, names: Sequence[str] | None) -> Dataset:
-    """On the two features that are named or that vary, or else on the principal components."""
+    """Give a dataset its plane: two features that are named or vary, or principal components."""
     if dataset.points.shape[1] <= 2:
         return dataset
     chosen = _positions(dataset, names) if names else dataset.varying
@@ -38,7 +38,7 @@ def _of_features(dataset: Dataset, chosen: list[int]) -> Slice:
 
 
 def _principal(dataset: Dataset) -> Slice:
-    """Of the standardised inputs, since features seldom share a unit."""
+    """The principal plane of the standardised inputs, since features seldom share a unit."""
     inputs = dataset.inputs(dataset.points)
     mean, spread = inputs.mean(axis=1), inputs.std(axis=1)
     standard = (inputs - mean[:, None]) / np.where(spread > 0, spread, 1)[:, None]

@@ -61,7 +61,7 @@ class Palette:
         return found.reshape(image.shape[:2])
 
     def split(self, pixels: Bytes, shades: int = OPAQUE) -> tuple[Bytes, Bytes]:
-        """(n, 4) RGBA pixels as their nearest indices, and their opacities in so many shades."""
+        """Split (n, 4) RGBA pixels into their nearest indices and opacities in so many shades."""
         shade = (pixels[:, 3].astype(np.uint16) * shades + 127) // 255
         return self.rough_indices(_packed(pixels)), (shade * (OPAQUE // shades)).astype(np.uint8)
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from io import BytesIO
 
-from mlfigs import limits
 from mlfigs.arrays import Bytes
 from mlfigs.errors import InputError
+from mlfigs.figure.figure import Picture
 from mlfigs.film.gif import write_gif
 from mlfigs.film.mp4 import Mp4
 from mlfigs.film.painters import staged
@@ -16,9 +16,8 @@ from mlfigs.film.stage import Stage
 from mlfigs.film.webp import Webp
 from mlfigs.look import Look
 from mlfigs.outputs import Progress
-from mlfigs.scene.picture import Picture
-from mlfigs.scene.text import Typesetter
-from mlfigs.timing import Timing, durations, frame_count
+from mlfigs.render.text import Typesetter
+from mlfigs.timing import Timing, check_size, durations, frame_count
 
 _AUTO_MAX_MB = 3.0
 # A budget thins frames down to the first of these, then narrows the picture, then thins again.
@@ -42,15 +41,13 @@ def render(
     name: str,
     progress: Progress = lambda share: None,
 ) -> Film:
-    """`name` is what messages call it."""
+    """Paint and encode an animation, thinned to fit its budget. Messages call it `name`."""
     is_auto = timing.frames == "auto"
     max_mb = timing.max_mb or (_AUTO_MAX_MB if is_auto else math.inf)
     count = wanted = frame_count(timing.frames, len(picture.known) or picture.steps)
     width = look.width
-    limits.enforce("FRAMES", count, "animation", "frames")
-    limits.enforce(
-        "ANIMATION_PIXELS", count * width * (look.height or width), "animation", "frames"
-    )
+    check_size(count, width, look.height)
+
     while True:
         chosen = picture.frames(count)
         with type_.fonts.in_use():
@@ -94,7 +91,7 @@ def render(
 def _encoded(
     stage: Stage, steps: list[int], timing: Timing, progress: Progress
 ) -> dict[str, bytes]:
-    """Each frame is painted once, and passes through every format's encoder."""
+    """Encode the frames in every format, painting each only once."""
 
     def frames() -> Iterator[Bytes]:
         for done, frame in enumerate(stage.frames(steps)):

@@ -8,8 +8,7 @@ from matplotlib.backends.backend_agg import RendererAgg
 
 from mlfigs.arrays import Bytes
 from mlfigs.film.palette import EDGE_SHADES, TRANSPARENT, Palette, solid_colours
-from mlfigs.scene.panels import FOREGROUND
-from mlfigs.scene.sheet import Sheet
+from mlfigs.render.sheet import FOREGROUND, Sheet
 
 # Paints one thing onto the canvas, as it is at a step.
 Layer = Callable[[Bytes, int], None]
@@ -20,7 +19,7 @@ class Stage:
         self.sheet = sheet
         self.layers: list[Layer] = []
         everything = [
-            *(a for axes in sheet.boxes for a in [*axes.lines, *axes.texts]),
+            *(a for axes in sheet.boxes for a in axes.get_children()),
             *sheet.figure.artists,
             *sheet.figure.texts,
         ]

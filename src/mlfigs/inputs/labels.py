@@ -1,6 +1,8 @@
-"""A column of text as classes or categories."""
+"""A column of text as classes or categories, in an order that does not depend on the rows'."""
 
+import re
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -9,8 +11,17 @@ from mlfigs.arrays import Floats
 from mlfigs.errors import shortened, suggestion
 from mlfigs.inputs.cells import tidy
 from mlfigs.inputs.numbers import cell_number, plain
-from mlfigs.inputs.order import natural_order
 from mlfigs.inputs.table import Table
+
+_BELOW = re.compile(r"[<≤≦]|^[~〜]|未満|以下|^(under|less than) ")
+_ABOVE = re.compile(r"[>≥≧]|^(over|more than) ")
+_BEFORE_NUMBER = re.compile(
+    r"^([<>]=?|[≤≦≥≧~〜(\[]|under|less than|over|more than)?[ $€£¥]*(?=-?\.?\d)"
+)
+# Commas in an interval such as (100,200] separate its ends.
+_THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?![\d\])]))")
+# A hyphen after a letter or a digit, as in 5-9, is no minus sign.
+_NUMBER = re.compile(r"((?:(?<!\w)-?\.?)?\d+(?:\.\d+)?)")
 
 
 def indexed(
@@ -46,3 +57,14 @@ def _meaning(label: str) -> str | float:
     """A key that is equal for labels that are probably one class typed in two ways."""
     number = cell_number(label, ".")
     return plain(label).casefold().rstrip(".") if number is None else number
+
+
+def natural_order(label: str) -> tuple[Any, ...]:
+    """A sort key that puts words by alphabet and numbers by value: <5, 5-9, 10-14, 65+, other."""
+    text = plain(label).casefold()
+    if (number := cell_number(text, ".")) is not None:
+        return ["", number], 0, [], label
+    pieces = _NUMBER.split(_THOUSANDS.sub("", _BEFORE_NUMBER.sub("", text)))
+    parts = [float(piece) if at % 2 else piece for at, piece in enumerate(pieces)]
+    side = -1 if _BELOW.search(text) else 1 if _ABOVE.search(text) else 0
+    return parts[:2], side, parts[2:], label

@@ -98,7 +98,7 @@ def _some(rows: Floats) -> Floats:
 
 
 def _bounds(predict: Predict, anchor: Floats, ends: Floats, side: int) -> Floats:
-    """Along each input from the anchor to its end, the nearest value at which the model fails."""
+    """The nearest value at which the model fails, along each input from the anchor to its end."""
 
     def answers(at: int, value: float) -> bool:
         return (

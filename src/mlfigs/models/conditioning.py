@@ -26,7 +26,7 @@ class Units:
 
     @classmethod
     def standard(cls, inputs: Floats, bias: bool) -> "Units":
-        """Those of scikit-learn's StandardScaler. Without a bias the origin has to stay."""
+        """The units of scikit-learn's StandardScaler. Without a bias the origin has to stay."""
         offsets = inputs - inputs[:, :1]  # Exact zeros for a constant feature.
         spread = offsets.std(axis=1)
         return cls((inputs[:, 0] + offsets.mean(axis=1)) * bias, np.where(spread > 0, spread, 1.0))

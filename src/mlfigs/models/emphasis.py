@@ -6,8 +6,8 @@ import numpy as np
 
 from mlfigs.arrays import Floats, grid_points
 from mlfigs.data.dataset import Dataset
-from mlfigs.models.classifier import Classifier
 from mlfigs.models.estimators import transformed
+from mlfigs.models.fitted import Classifier
 from mlfigs.models.outlines import Outline, Window, evenly, level_line
 
 _GRID = 129
@@ -28,21 +28,21 @@ def is_fitted_to(classifier: Classifier, dataset: Dataset) -> bool:
 
 
 def support_vectors(classifier: Classifier, dataset: Dataset) -> Floats | None:
-    """1 for each point that is one."""
+    """1 for each point that is a support vector, else 0; None for other models."""
     final, rows = classifier.final, np.flatnonzero(~dataset.held_out)
     if type(final).__name__ in ("SVC", "NuSVC"):
         chosen = rows[final.support_]
     elif type(final).__name__ == "LinearSVC":  # It lists none; they are on a margin or within it.
         decisions = classifier.decisions(dataset.inputs(dataset.points[rows]))
-        signs = np.where(dataset.labels[rows] == np.arange(len(decisions))[:, None], 1, -1)
+        signs = np.where(dataset.targets[rows] == np.arange(len(decisions))[:, None], 1, -1)
         chosen = rows[(signs * decisions <= 1 + 1e-3).any(axis=0)]
     else:
         return None
-    return np.isin(np.arange(len(dataset.labels)), chosen).astype(np.float64)
+    return np.isin(np.arange(len(dataset.targets)), chosen).astype(np.float64)
 
 
 def margins(classifier: Classifier, dataset: Dataset, window: Window) -> list[Outline]:
-    """Of a linear SVM between two classes."""
+    """The two margins of a linear SVM between two classes; none for other models."""
     name, kernel = type(classifier.final).__name__, getattr(classifier.final, "kernel", None)
     is_linear = name == "LinearSVC" or (name in ("SVC", "NuSVC") and kernel == "linear")
     if not is_linear or len(classifier.order) != 2:
@@ -60,13 +60,13 @@ def margins(classifier: Classifier, dataset: Dataset, window: Window) -> list[Ou
 def boosting_weights(
     classifier: Classifier, dataset: Dataset, counts: Sequence[int]
 ) -> Iterator[Floats]:
-    """After so many of AdaBoost's members, each point's weight over the mean; else nothing."""
+    """Yield each point's weight over the mean, after so many of AdaBoost's members."""
     final = classifier.final
     if type(final).__name__ != "AdaBoostClassifier" or not counts:
         return
     points, labels = dataset.part(held_out=False)
     rows = transformed(classifier.estimator, classifier.prepared(dataset.inputs(points)))
-    logs, weights = np.zeros(len(labels)), np.zeros(len(dataset.labels))
+    logs, weights = np.zeros(len(labels)), np.zeros(len(dataset.targets))
     for at, member in enumerate(final.estimators_):
         answers = classifier.order[np.searchsorted(final.classes_, member.predict(rows))]
         logs += final.estimator_weights_[at] * (answers != labels)

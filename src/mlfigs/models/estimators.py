@@ -105,7 +105,7 @@ def unseeded(estimator: Any) -> list[str]:
 
 
 def unfitted(spec: Spec, seed: int, classes: Sequence[str] = ()) -> Any:
-    """With the figure's seed for each random_state, and its parameters checked."""
+    """Build an estimator with the figure's seed for each random_state, and check it."""
     estimator = build(spec, classes)
     estimator.set_params(**dict.fromkeys(unseeded(estimator), seed))
     for part in [estimator, *estimator.get_params().values()]:

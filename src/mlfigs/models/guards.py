@@ -23,7 +23,7 @@ Extra = TypeVar("Extra")
 
 
 def optional(find: Callable[..., Extra], *arguments: Any) -> Extra | None:
-    """Something that we dig out of a model, or None: it must never cost the picture."""
+    """Call a function that looks inside a model, or give None: it must not cost the picture."""
     try:
         return find(*arguments)
     except Exception:  # Models wrap and replace scikit-learn's attributes in all kinds of ways.
@@ -42,7 +42,7 @@ def refuse_divergence(name: str, predictions: Floats, train_error: float, target
 
 @contextmanager
 def quietly() -> Iterator[Callable[[], bool]]:
-    """On one thread, with warnings held back. Gives a test of whether a fit failed to converge."""
+    """Run on one thread with warnings held back, and give a test for failure to converge."""
     with warnings.catch_warnings(record=True, action="always") as caught, _pools().limit(limits=1):
         yield lambda: any(one.category.__name__ == "ConvergenceWarning" for one in caught)
 

@@ -6,17 +6,16 @@ from mlfigs.arrays import Floats
 from mlfigs.data.dataset import Dataset
 from mlfigs.data.slices import principal_plane
 from mlfigs.errors import InputError
-from mlfigs.models.progression import Progression
-from mlfigs.models.trajectory import Trajectory
+from mlfigs.models.snapshots import Trajectory
 
 
 class HiddenSpace:
-    """The last hidden layer, seen along two directions, as a `Smooth` progression.
+    """The last hidden layer, seen along two directions.
 
     A wider layer is seen along the directions that the outputs depend on, so the regions are exact.
     """
 
-    def __init__(self, trajectory: Trajectory, dataset: Dataset, model: Progression) -> None:
+    def __init__(self, trajectory: Trajectory, dataset: Dataset) -> None:
         *_, units, classes = trajectory.network.sizes
         if units < 2 or (units > 2 and classes > 3):
             raise InputError(
@@ -26,8 +25,6 @@ class HiddenSpace:
                 "hidden",
             )
         self._trajectory, self.is_whole = trajectory, units == 2
-        self.steps, self.curves, self.verdict = model.steps, model.curves, model.verdict
-        self.is_pinned, self.has_probabilities, self.window = False, True, None
         # With two classes, the second direction is the one in which the points spread most.
         ends = trajectory.network.last_hidden(
             trajectory.parameters[-1], dataset.inputs(dataset.points)
@@ -41,7 +38,7 @@ class HiddenSpace:
         path = self._trajectory
         return self._directions(step) @ path.network.last_hidden(path.parameters[step], inputs)
 
-    def log_probabilities(self, step: int, places: Floats, rough: bool = False) -> Floats:
+    def scores(self, step: int, places: Floats, rough: bool = False) -> Floats:
         layer = self._output_layer(step)
         return layer[:, :-1] @ self._directions(step).T @ places + layer[:, -1:]
 

@@ -1,4 +1,4 @@
-"""A logistic model's loss over the plane that holds most of its paths."""
+"""A linear model's loss over the plane that holds most of its paths."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from mlfigs.data.dataset import Dataset
 from mlfigs.data.slices import principal_plane
 from mlfigs.errors import InputError
 from mlfigs.models.conditioning import Units
-from mlfigs.models.trajectory import Trajectory
+from mlfigs.models.snapshots import Trajectory
 
 _GRID = 72
 # Features whose spreads, or offset and spread, differ by more than this would give only stripes.
@@ -32,8 +32,15 @@ def survey(dataset: Dataset, trajectories: Sequence[Trajectory]) -> Landscape:
     first = trajectories[0]
     points, labels = dataset.part(held_out=False)
     inputs = dataset.inputs(points)
+    if not dataset.classes:
+        paths = [one.parameters for one in trajectories]
+        return _survey_line(inputs, labels, paths, first.l1[0], first.l2[0])
     free = len(inputs) + first.bias
-    _check(trajectories, free)
+    # Only a data file can show these faults so late.
+    if not all(one.network.has_one_unit for one in trajectories):
+        raise InputError("the landscape is for logistic models, which take two classes")
+    if free < 2:
+        raise InputError("the landscape needs two parameters, and this model has one")
     uneven = is_uneven(inputs, first.bias)
     units = Units.standard(inputs, first.bias) if uneven else Units.as_given(inputs)
     paths = [units.from_data(trajectory.parameters) for trajectory in trajectories]
@@ -43,7 +50,7 @@ def survey(dataset: Dataset, trajectories: Sequence[Trajectory]) -> Landscape:
         origin, directions, share = np.zeros(len(inputs) + 1), np.eye(len(inputs) + 1)[:2], 1.0
         names = ["w", "b"] if first.bias else ["w₁", "w₂"]
     else:
-        origin = paths[int(np.argmin([one.loss[-1] for one in trajectories]))][-1]
+        origin = paths[int(np.argmin([one.penalised_loss[-1] for one in trajectories]))][-1]
         directions, share = principal_plane(np.vstack(paths) - origin)
     paths = [rounded((path - origin) @ directions.T) for path in paths]
     x, y = grid_around(np.vstack(paths))
@@ -76,18 +83,7 @@ def grid_around(places: Floats) -> Floats:
     return np.linspace(low - margin, high + margin, _GRID).T
 
 
-def _check(trajectories: Sequence[Trajectory], free: int) -> None:
-    """Only a data file can show these faults so late."""
-    if not all(one.network.has_one_unit for one in trajectories):
-        fault = "is for logistic models, which take two classes"
-    elif free < 2:
-        fault = "needs two parameters, and this model has one"
-    else:
-        return
-    raise InputError(f"the landscape {fault}")
-
-
-def survey_line(x: Floats, y: Floats, paths: Sequence[Floats], l1: float, l2: float) -> Landscape:
+def _survey_line(x: Floats, y: Floats, paths: Sequence[Floats], l1: float, l2: float) -> Landscape:
     """The mean squared error over a line's slope and intercept, a bowl that can be worked out."""
     if len(x) != 1:
         raise InputError(f"the landscape is for a line, and these features make {len(x)} inputs")

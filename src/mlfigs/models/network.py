@@ -1,4 +1,4 @@
-"""Logistic, softmax and multilayer models, as one stack of affine layers.
+"""Linear, logistic, softmax and multilayer models, as one stack of affine layers.
 
 Parameters are one flat vector: for each unit of each layer, its weights and then its bias.
 Points are columns, so inputs are (2, n) and scores (classes, n).
@@ -8,13 +8,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mlfigs.arrays import Floats, Ints, Mask
 from mlfigs.models import portable
-from mlfigs.models.progression import winners
+from mlfigs.models.scores import winners
 
 Elementwise = Callable[[Floats], Floats]
 # Points go through in blocks whose products fit in the CPU's cache.
@@ -46,7 +47,12 @@ class Evaluation(NamedTuple):
 class Network:
     sizes: list[int]  # Units in each layer, inputs first. A single output is a logistic model's.
     activation: str = "tanh"
-    is_perceptron: bool = False  # Its loss is how far the mistakes lie on the wrong side.
+    # "perceptron" is how far the mistakes lie on the wrong side, and "squared" is halved.
+    loss: str = "cross-entropy"
+
+    @property
+    def is_perceptron(self) -> bool:
+        return self.loss == "perceptron"
 
     @property
     def is_linear(self) -> bool:
@@ -97,7 +103,7 @@ class Network:
         return self._forward(self.layers(parameters), inputs, np.matmul, np.tanh)[-2]
 
     def probabilities(self, parameters: Floats, inputs: Floats) -> Floats:
-        """(classes, n), with the same bits on every CPU."""
+        """Each class's probability, as (classes, n), with the same bits on every CPU."""
         layers = self.layers(parameters)
         scores = np.hstack(
             [
@@ -114,35 +120,43 @@ class Network:
         self,
         parameters: Floats,
         inputs: Floats,
-        labels: Ints,
+        targets: NDArray[Any],
         with_gradient: bool = True,
         influence: Floats | None = None,
     ) -> Evaluation:
-        """`influence` is a factor on each point's loss."""
+        """The loss and its gradient. `influence` is a factor on each point's loss."""
         layers = self.layers(parameters)
         gradient = np.zeros(len(parameters))
         loss, correct = 0.0, 0
-        for block in self._blocks(len(labels)):
-            truth, factors = labels[block], 1.0 if influence is None else influence[block]
+        for block in self._blocks(len(targets)):
+            truth, factors = targets[block], 1.0 if influence is None else influence[block]
             *signals, scores = self._forward(
                 layers, inputs[:, block], self.arithmetic.matmul, self.arithmetic.tanh
             )
-            is_true = truth == np.arange(len(scores))[:, None]
-            correct += int(np.count_nonzero(winners(scores) == truth))
-            # From logits, so that a confident mistake costs its margin, not infinity.
-            scores -= scores.max(axis=0)
-            odds = portable.exp(scores)
-            total, own = odds.sum(axis=0), (scores * is_true).sum(axis=0)
-            losses = np.log(total) - own
-            if self.is_perceptron:
-                losses = -own
-            elif losses.max() < 1e-3:  # The total is then 1 to within its own rounding.
-                losses = np.log1p((np.exp(scores) * ~is_true).sum(axis=0))
+            if self.loss == "squared":
+                error = scores[1:] - truth
+                losses = error * error / 2
+            else:
+                correct += int(np.count_nonzero(winners(scores) == truth))
+                losses, error = self._class_losses(scores, truth)
             loss += (losses * factors).sum()
             if with_gradient:
-                error = (odds / total - is_true)[-self.sizes[-1] :] * factors
-                self._add_gradient(self.layers(gradient), layers, signals, error)
-        return Evaluation(float(loss), correct / len(labels), gradient)
+                self._add_gradient(self.layers(gradient), layers, signals, error * factors)
+        return Evaluation(float(loss), correct / len(targets), gradient)
+
+    def _class_losses(self, scores: Floats, labels: Ints) -> tuple[Floats, Floats]:
+        """Each point's loss, and its slope by each output."""
+        is_true = labels == np.arange(len(scores))[:, None]
+        # From logits, so that a confident mistake costs its margin, not infinity.
+        scores -= scores.max(axis=0)
+        odds = portable.exp(scores)
+        total, own = odds.sum(axis=0), (scores * is_true).sum(axis=0)
+        losses = np.log(total) - own
+        if self.is_perceptron:
+            losses = -own
+        elif losses.max() < 1e-3:  # The total is then 1 to within its own rounding.
+            losses = np.log1p((np.exp(scores) * ~is_true).sum(axis=0))
+        return losses, (odds / total - is_true)[-self.sizes[-1] :]
 
     def _blocks(self, points: int) -> list[slice]:
         largest = max((ins + 1) * outs for ins, outs in pairwise(self.sizes))

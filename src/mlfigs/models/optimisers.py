@@ -22,8 +22,8 @@ _ITERATIONS_PER_METRIC = 5
 
 
 @dataclass(frozen=True)
-class Fit:
-    cross_entropy: float
+class LossAt:
+    data_loss: float
     penalty: float
     accuracy: float
     gradient: Floats
@@ -31,7 +31,7 @@ class Fit:
 
     @property
     def loss(self) -> float:
-        return self.cross_entropy + self.penalty
+        return self.data_loss + self.penalty
 
 
 @dataclass(frozen=True)
@@ -44,22 +44,32 @@ class Objective:
     is_free: Mask
     influence: Floats | None = None  # A factor on each point's loss
 
-    def at(self, parameters: Floats, with_gradient: bool = True, rows: Ints | None = None) -> Fit:
-        """On all the points, or a batch with its share of the penalty. L1 adds no gradient."""
+    def at(
+        self, parameters: Floats, with_gradient: bool = True, rows: Ints | None = None
+    ) -> LossAt:
+        """The loss on all points, or a batch with its share of the penalty. L1 has no gradient."""
         chosen = slice(None) if rows is None else rows
         labels = self.labels[chosen]
         influence = None if self.influence is None else self.influence[chosen]
-        cross_entropy, accuracy, gradient = self.network.evaluate(
+        data_loss, accuracy, gradient = self.network.evaluate(
             parameters, self.inputs[:, chosen], labels, with_gradient, influence
         )
         share = len(labels) / len(self.labels)
         pull = share * self.l2 * parameters
         penalty = float((pull * parameters / 2 + share * self.l1 * np.abs(parameters)).sum())
-        return Fit(cross_entropy, penalty, accuracy, (gradient + pull) * self.is_free, share)
+        return LossAt(data_loss, penalty, accuracy, (gradient + pull) * self.is_free, share)
 
 
-Path = Iterator[tuple[Floats, Fit]]
+Path = Iterator[tuple[Floats, LossAt]]
 Batches = Iterator[Ints] | None
+
+
+def by_name(
+    name: str, objective: Objective, start: Floats, rate: float, momentum: float, batches: Batches
+) -> Path:
+    if name == "sgd":
+        return plain(objective, start, rate, momentum, batches)
+    return adaptive(objective, start, rate, momentum, batches, is_adam=name == "adam")
 
 
 def plain(
@@ -104,7 +114,7 @@ def adaptive(
 
 
 def perceptron(objective: Objective, parameters: Floats, rate: float, order: Ints) -> Path:
-    """Each update mends the next mistake, going round the points in order. Ends with the last."""
+    """The perceptron rule: each update mends the next mistake in order, until none is left."""
     signs = 2.0 * objective.labels[order] - 1
     signed = np.vstack([objective.inputs[:, order], np.ones(len(order))]) * signs
     last = -1
@@ -126,7 +136,7 @@ def whitened(
     momentum: float,
     batches: Batches,
 ) -> Path:
-    """For networks and batches: the first layer descends in the basis, and outliers pull less."""
+    """Descent whose first layer moves in a whitened basis, and in which outliers pull less."""
     tamed = objective if (influence == 1).all() else replace(objective, influence=influence)
     velocity, last_loss = np.zeros_like(parameters), math.inf
     while True:

@@ -65,7 +65,7 @@ class Nodes:
         return cls(codes, window, coder)
 
     def outline(self, holds: Callable[[NDArray[Any]], Mask]) -> Outline:
-        """Each vertex is found between two nodes by bisection, so that curves come out smooth."""
+        """The outline of where a test holds, with each vertex found by bisection to be smooth."""
         mask, size = holds(self.codes), len(self.codes) - 1
         vertices, offsets = _rings(mask)
         is_within = ((vertices >= 0) & (vertices <= size)).all(axis=1)
@@ -96,7 +96,7 @@ class Cells:
     y: Floats
 
     def outline(self, holds: Callable[[NDArray[Any]], Mask]) -> Outline:
-        """Only its corners, and those sharp."""
+        """The outline of where a test holds, as its sharp corners alone."""
         vertices, offsets = _rings(holds(self.codes))
         is_upright = vertices[:, 0] % 1 != 0  # On an edge between two columns
         turns = is_upright[:-1] != is_upright[1:]
@@ -112,18 +112,18 @@ class Cells:
 
 
 def evenly(window: Window, count: int) -> Floats:
-    """(2, count): places across the window, and up it."""
+    """Evenly spaced places across the window and up it, as (2, count)."""
     return _places(window, *[np.linspace(0, 1, count)] * 2)
 
 
 def level_line(values: Floats, window: Window, level: float) -> Outline:
-    """Where values on an even, square grid cross a level. These lines need not close."""
+    """The lines where values on an even, square grid cross a level. They need not close."""
     x, y = evenly(window, len(values))
     return Outline(*_lines(contour_generator(x, y, values, line_type="ChunkCombinedOffset"), level))
 
 
 def _rings(mask: Mask) -> tuple[Floats, Ints]:
-    """Around the true nodes, in units of the grid: each vertex is halfway between two nodes."""
+    """Rings around the true nodes, in grid units: each vertex is halfway between two nodes."""
     rows, columns = np.flatnonzero(mask.any(axis=1)), np.flatnonzero(mask.any(axis=0))
     if not len(rows):
         return np.empty((0, 2)), np.zeros(1, dtype=np.intp)
@@ -146,13 +146,13 @@ def _places(window: Window, across: Floats, up: Floats) -> Floats:
 
 
 def disagreeing(codes: NDArray[Any]) -> Mask:
-    """The cells whose corners do."""
+    """The cells whose four corners do not all have one code."""
     corner = codes[:-1, :-1]
     return (corner != codes[1:, :-1]) | (corner != codes[:-1, 1:]) | (corner != codes[1:, 1:])
 
 
 def _grown(mask: Mask) -> Mask:
-    """With its eight neighbours."""
+    """A mask with the eight neighbours of each true cell added."""
     tall = mask.copy()
     tall[1:] |= mask[:-1]
     tall[:-1] |= mask[1:]

@@ -46,7 +46,7 @@ def row_products(left: Floats, right: Floats) -> Floats:
 
 
 def _coarse(values: Floats) -> Floats:
-    """To 20 bits of the largest. Sums of 8,192 products of such are exact, in any order."""
+    """Round to 20 bits of the largest, so that sums of 8,192 products are exact in any order."""
     largest = max(float(values.max()), -float(values.min()))
     shift = 1.5 * math.ldexp(1.0, min(math.frexp(largest)[1], 900) + 52 - _COARSE_BITS)
     shifted = np.add(values, shift, dtype=np.float64)

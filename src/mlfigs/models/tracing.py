@@ -1,4 +1,4 @@
-"""Taking snapshots of a fitted classifier. Its regions are what `predict` says."""
+"""Finding the outlines of a fitted classifier's regions, which are what `predict` says."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -10,12 +10,12 @@ from numpy.typing import NDArray
 
 from mlfigs.arrays import Floats, Ints, Mask
 from mlfigs.data.dataset import Dataset
-from mlfigs.models.classifier import Classifier
 from mlfigs.models.emphasis import boosting_weights, margins, support_vectors
+from mlfigs.models.fitted import Classifier
 from mlfigs.models.guards import optional
 from mlfigs.models.outlines import Cells, Nodes, Window, evenly
-from mlfigs.models.progression import CONFIDENCE_LEVELS, Verdict
-from mlfigs.models.traced import Area, Snapshot
+from mlfigs.models.scores import CONFIDENCE_LEVELS
+from mlfigs.models.snapshots import Area, Outlines
 from mlfigs.models.trees import TreeSum
 
 _NODES, _MOST_EDGES = 256, 1024  # Across the window, for a picture up to 1,000 pixels wide
@@ -26,24 +26,25 @@ Areas = tuple[int, list[Area]]  # The ground, and what lies on it
 
 
 @dataclass(frozen=True)
-class Tracer:
-    """Where, and how closely, to look."""
-
+class OutlineFinder:
     dataset: Dataset
     window: Window
     detail: int = 1  # A factor on the resolution
     has_emphasis: bool = True  # False unless the model was fitted to these very points
 
-    def snapshots(
-        self, classifier: Classifier, members: Sequence[int], is_last: bool, has_bands: bool
-    ) -> Iterator[Snapshot]:
-        """One for each count of an ensemble's members, or with none, one of the whole model."""
+    def outlines(
+        self, classifier: Classifier, members: Sequence[int] = (), has_bands: bool = False
+    ) -> Iterator[Outlines]:
+        """Yield the outlines at each count of an ensemble's members, or of the whole model.
+
+        Only the last can have bands.
+        """
         data, is_of_trees = self.dataset, optional(TreeSum.suits, classifier)
         counts = members or [optional(lambda: len(classifier.final.estimators_)) or 1]
-        inputs = data.inputs(data.points)
+        inputs = data.own_inputs
         stages = [classifier.first(count) for count in members[:-1]] + [classifier]
         is_upright = len(inputs) == 2 and not any(one.categories for one in data.features)
-        has_bands = is_last and has_bands and classifier.has_probabilities and not data.is_line
+        has_bands = has_bands and classifier.has_probabilities and not data.is_line
         regions: Iterable[Areas] | None = None
         if is_of_trees and is_upright and not data.slice and not data.is_line:
             regions = optional(lambda: list(self._of_trees(TreeSum(classifier), counts, has_bands)))
@@ -54,14 +55,9 @@ class Tracer:
             emphasis = weights[at] if weights else None
             if not weights and self.has_emphasis:
                 emphasis = optional(support_vectors, stage, data)
-            verdict = None
-            if is_last and stage is classifier:
-                predicted = stage.predict(inputs)
-                verdict = Verdict(predicted, stage.scores(inputs, predicted))
-            yield Snapshot(
+            yield Outlines(
                 ground,
                 areas,
-                verdict=verdict,
                 has_probabilities=stage.has_probabilities,
                 margins=optional(margins, stage, data, self.window) or [],
                 emphasis=emphasis,
@@ -107,14 +103,6 @@ class Tracer:
         chances = 1.0 * (answers == np.arange(classifier.classes)[:, None])
         chances = classifier.probabilities(inputs) if classifier.has_probabilities else chances
         return np.where(answers < 0, np.nan, chances)
-
-
-def accuracies(dataset: Dataset, predicted: Ints) -> dict[str, float]:
-    is_right, parts = (
-        predicted == dataset.labels,
-        {"accuracy": ~dataset.held_out, "test_accuracy": dataset.held_out},
-    )
-    return {name: float(is_right[part].mean()) for name, part in parts.items() if part.any()}
 
 
 def _coded(answers: Ints, confidence: Floats | None) -> NDArray[Any]:

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlfigs.arrays import Floats, Ints, grid_points
-from mlfigs.models.classifier import Classifier
+from mlfigs.models.fitted import Classifier
 from mlfigs.models.outlines import Window
-from mlfigs.models.progression import winners
+from mlfigs.models.scores import winners
 
 _KINDS = ("DecisionTree", "ExtraTree", "RandomForest", "Bagging", "AdaBoost", "GradientBoosting")
 _TIE = 1e-9  # Sums this close are equal, and the first class wins, as in scikit-learn.
@@ -23,7 +23,7 @@ class _Member:
     votes: Floats  # (nodes, classes): what a leaf adds to each class
 
     def at(self, rows: Floats) -> Floats:
-        """(classes, n), for prepared rows."""
+        """The tree's votes for prepared rows, as (classes, n)."""
         return self.votes[
             self.tree.apply(np.ascontiguousarray(rows[:, self.columns], np.float32))
         ].T

@@ -2,15 +2,17 @@
 
 import re
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from html import escape
 from io import BytesIO
 from typing import Any
 from urllib.parse import quote
 
-from mlfigs.look import FILMS, STILLS, variant_suffix
+from mlfigs.look import FILMS, STILLS, Look, variant_suffix
+from mlfigs.methods import METHODS
+from mlfigs.narration import Description, Stored
 from mlfigs.publishing import markdown
-from mlfigs.publishing.prose import Prose
+from mlfigs.words import literal
 
 
 @dataclass(frozen=True)
@@ -20,7 +22,7 @@ class BuiltFigure:
     metrics: dict[str, Any]
     files: dict[str, dict[str, Any]]  # As the manifest lists them, by file name
     shapes: dict[str, tuple[int, int]]  # Width and height, by file name
-    prose: dict[str, Prose]  # By language
+    prose: dict[str, Description]  # By language
     has_html: bool
 
     @property
@@ -79,3 +81,16 @@ def shape_of(file: str, content: bytes) -> tuple[int, int] | None:
         with suppress(OSError), Image.open(BytesIO(content)) as image:
             return image.size
     return None
+
+
+def describe(name: str, kind: str, settings: Stored, metrics: Stored, language: str) -> Description:
+    """A figure's caption, alt texts and tables in one language, with the user's own words."""
+    look = Look.from_style(settings["style"], language)
+    said, space = METHODS[kind].prose.describe(look, settings, metrics), look.say("space")
+    own = {key: (settings["style"][key] or {}).get(language) for key in ("alt", "caption")}
+    lead = own["alt"] or look.title or ""
+    if lead:
+        lead += space if lead[-1] in ".!?。！？" else look.say("full_stop") + space
+    caption = space.join([own["caption"] or said.caption, *said.method])
+    alts = {picture: lead + alt for picture, alt in said.alts.items()}
+    return replace(said, title=look.title or literal(name), caption=caption, alts=alts)

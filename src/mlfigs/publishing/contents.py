@@ -5,15 +5,14 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any
 
-from mlfigs.kinds import KINDS
 from mlfigs.look import variant_suffix
+from mlfigs.methods import METHODS
+from mlfigs.narration import Stored
 from mlfigs.publishing import gallery, manifest
-from mlfigs.publishing.built import BuiltFigure, shape_of
+from mlfigs.publishing.built import BuiltFigure, describe, shape_of
 from mlfigs.publishing.disk import read_if_present
 from mlfigs.publishing.manifest import Manifest, as_json
-from mlfigs.publishing.metrics import metrics
 from mlfigs.publishing.ownership import Ownership
-from mlfigs.publishing.prose import describe
 from mlfigs.workflow.digests import sha256
 from mlfigs.workflow.plan import Plan, PlannedFigure
 from mlfigs.workflow.store import PUBLIC, Store
@@ -102,7 +101,7 @@ class Contents:
         self.manifest.figures[name] = entry = self._earlier.figures[name]
         self.manifest.files.update(self._earlier.files_of(name))
         # A figure that was damaged since is left out of the gallery until it is built again.
-        if (content := self._intact(f"{name}/{METRICS}")) and entry["kind"] in KINDS:
+        if (content := self._intact(f"{name}/{METRICS}")) and entry["kind"] in METHODS:
             files = (self._folder / path for path in self._earlier.files_of(name))
             shapes = {
                 file.name: shape_of(file.name, read_if_present(file) or b"") for file in files
@@ -132,3 +131,14 @@ def _built_figure(
     return BuiltFigure(
         name, entry["settings"], numbers, files, shapes, prose, entry.get("html", True)
     )
+
+
+def metrics(figure: PlannedFigure, store: Store) -> Stored:
+    found = {name: store.facts(key).metrics for name, key in figure.numbers.items()}
+    numbers = METHODS[figure.kind].prose.metrics(figure.settings, found)
+    frames = {name: steps for key in figure.jobs for name, steps in store.facts(key).frames.items()}
+    numbers["frames"] = next(iter(frames.values()), [])
+    # A size budget can thin one language's or theme's animation more than another's.
+    if any(steps != numbers["frames"] for steps in frames.values()):
+        numbers["frames_by_animation"] = frames
+    return numbers

@@ -2,7 +2,7 @@
 
 import re
 
-from mlfigs.kinds.narration import Grid
+from mlfigs.narration import Grid
 from mlfigs.words import split_maths
 
 _ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mlfigs.errors import EXIT_INTERRUPTED, PREFIX
-from mlfigs.kinds import KINDS
+from mlfigs.methods import DRAWING_RULES, METHODS
 from mlfigs.running.supervision import POLL_SECONDS, Supervisor
 from mlfigs.running.worker import JobRequest, Worker, prepare_process
 
@@ -94,8 +94,8 @@ class Dispatcher:
 
 def _load_libraries() -> None:
     gc.disable()
-    modules = (kind.module_name(name) for kind in KINDS.values() for name in ("steps", "pictures"))
-    for module in ["mlfigs.workflow.job", "mlfigs.publishing.publish", *modules]:
+    modules = (kind.module_name(name) for kind in METHODS.values() for name in ("jobs", "pictures"))
+    for module in ["mlfigs.workflow.job", "mlfigs.publishing.publish", DRAWING_RULES, *modules]:
         with suppress(Exception):  # A job will report any that it needs and cannot load.
             import_module(module)
     gc.freeze()  # Or the collector would make each worker copy the pages that it scans.

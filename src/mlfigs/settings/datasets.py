@@ -1,6 +1,6 @@
-"""Settings of labelled points."""
+"""Settings of datasets: points in classes, and points with a number to predict."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field
 
@@ -15,11 +15,30 @@ from mlfigs.settings.fields import (
     kind_defaults_to,
     one_or_list,
 )
-from mlfigs.settings.tables import CsvFile, Names
+from mlfigs.settings.tables import CsvFile, Names, TargetBundle, TargetCsv
 
+FunctionName = Literal["two_bumps", "sine", "step", "polynomial"]
+Size = Annotated[int, Number(2, limits.POINTS, whole=True)]
 Point = tuple[Coordinate, Coordinate]
 PerClass = Annotated[int, Number(1, limits.POINTS // 2, whole=True)]
 HeldOut = Annotated[float, Number(0, 0.9)]
+
+
+class Function(DataSection):
+    kind: FunctionName = "two_bumps"
+    coefficients: Annotated[list[Coordinate], Field(min_length=1, max_length=16)] | None = None
+    """For `polynomial`, from the constant up: `[4, 3]` is 4 + 3x."""
+    x_range: tuple[Coordinate, Coordinate] = (-5.0, 5.0)
+    """x is uniform between these."""
+
+    def check(self) -> None:
+        if (self.kind == "polynomial") != bool(self.coefficients):
+            raise InputError("go with `kind: polynomial`, as in [4, 3] for 4 + 3x", "coefficients")
+        (low, high), reach = self.x_range, max(map(abs, self.x_range))
+        if not high - low > 1e-6 * max(reach, 1):
+            raise InputError("must be [low, high], with low below high", "x_range")
+        terms = (abs(factor) * reach**power for power, factor in enumerate(self.coefficients or []))
+        limits.enforce("MAGNITUDE", sum(terms), "coefficients")
 
 
 def for_each(value: Any, classes: int) -> list[Any]:
@@ -143,4 +162,50 @@ LabelledData = Annotated[
     Blobs | Rings | Moons | Xor | Spirals | LabelledCsv | LabelledBundle,
     Field(discriminator="kind"),
     kind_defaults_to("blobs"),
+]
+
+
+class NoisyFunction(Function):
+    """A known function of x, with Gaussian noise."""
+
+    kind: FunctionName = "sine"
+    n_train: Size = 30
+    """Training points. Left out in a sweep over `n_train`, its largest value."""
+    n_test: Annotated[int, Number(0, limits.POINTS, whole=True)] | None = None
+    """Held-out points, drawn hollow. Left out, 100 for a sweep or an ensemble, and else none."""
+    noise: Spread | None = None
+    """Its standard deviation. Left out, 0.3 of the function's own."""
+
+    def check(self) -> None:
+        super().check()
+        limits.enforce("POINTS", self.n_train + (self.n_test or 0), "n_train")
+
+    def resolved(self, needs_test: bool, size: int) -> Self:
+        usual = {"n_test": 100 * needs_test if self.n_test is None else self.n_test}
+        if size and "n_train" not in self.model_fields_set:
+            usual["n_train"] = min(size, limits.POINTS)
+        return self.model_copy(update=usual)
+
+
+class _HeldOutShare(DataSection):
+    test_fraction: HeldOut | None = None
+    """Held out and drawn hollow. Left out, 0.3 for an ensemble or a sweep without folds."""
+
+    def resolved(self, needs_test: bool, size: int) -> Self:
+        share = 0.3 * needs_test if self.test_fraction is None else self.test_fraction
+        return self.model_copy(update={"test_fraction": share})
+
+
+class MeasuredCsv(_HeldOutShare, TargetCsv):
+    """Your own points. With one feature, the fit is drawn along it."""
+
+
+class MeasuredBundle(_HeldOutShare, TargetBundle):
+    """A table that comes with scikit-learn."""
+
+
+MeasuredData = Annotated[
+    NoisyFunction | MeasuredCsv | MeasuredBundle,
+    Field(discriminator="kind"),
+    kind_defaults_to("sine"),
 ]

@@ -8,7 +8,6 @@ from pydantic import BeforeValidator, Field
 
 from mlfigs import limits
 from mlfigs.errors import InputError
-from mlfigs.settings.datasets import Point
 from mlfigs.settings.fields import Coordinate, Flag, Keyword, Number, Section, Spread
 
 Iteration = Annotated[int, Number(0, limits.ITERATIONS, whole=True)]
@@ -22,53 +21,66 @@ ONE_UNIT = ("logistic", "perceptron")
 
 
 def _flattened(value: object) -> object:
-    """W as the article writes it, a 2×1 matrix, is the same as a pair."""
-    if isinstance(value, list):
-        return [row[0] if isinstance(row, list) and len(row) == 1 else row for row in value]
-    return value
+    """W as a list, from a list, a number, or a one-column matrix as the article writes it."""
+    rows = value if isinstance(value, list) else [value]
+    return [row[0] if isinstance(row, list) and len(row) == 1 else row for row in rows]
 
 
 class Start(Section):
-    """Where a logistic model starts, in the data's own units."""
+    """Where a logistic or a linear model starts, in the data's own units."""
 
-    W: Annotated[Point, BeforeValidator(_flattened)]
-    """`[w1, w2]`."""
+    W: Annotated[list[Coordinate], BeforeValidator(_flattened)]
+    """A weight for each feature, as in `[w1, w2]`."""
     b: Coordinate = 0.0
     """Must be 0 with `bias: false`."""
 
 
-class Model(Section):
-    kind: Annotated[Literal["auto", "logistic", "softmax", "mlp", "perceptron"], Keyword] = "auto"
-    """`auto` is `mlp` if `hidden` is given, else `logistic` for two classes, else `softmax`."""
+class OwnModel(Section):
+    """One of our own models, which are fitted by descent."""
+
+    kind: str = "auto"
     bias: Flag = True
     """`false` keeps every bias at 0."""
     init: Start | None = None
-    """For `logistic` and `perceptron`. Left out, the start is drawn from the seed."""
+    """For `logistic`, `perceptron` and `linear`. Left out, the start is drawn from the seed."""
     hidden: Hidden | None = None
     """For `mlp`: the units in each hidden layer. Left out, one layer of 16."""
     activation: ActivationName | None = None
     """For `mlp`. Left out, `tanh`."""
 
-    def kind_for(self, classes: int) -> str:
-        if self.kind != "auto":
-            return self.kind
-        if self.hidden or self.activation:
-            return "mlp"
-        return "logistic" if classes == 2 else "softmax"
-
-    def layer_sizes(self, classes: int, inputs: int = 2) -> list[int]:
-        return [inputs, *self.hidden_layers, 1 if self.kind_for(classes) in ONE_UNIT else classes]
-
     @property
     def hidden_layers(self) -> list[int]:
-        return (self.hidden or [16]) if self.kind_for(2) == "mlp" else []
+        is_network = self.kind == "mlp" or self.hidden or self.activation
+        return (self.hidden or [16]) if is_network else []
+
+    def kind_for(self, classes: int) -> str:
+        """The kind, with `auto` resolved for so many classes; 0 is a regression."""
+        if self.kind != "auto":
+            return self.kind
+        return "mlp" if self.hidden_layers else {0: "linear", 2: "logistic"}.get(classes, "softmax")
+
+    def layer_sizes(self, classes: int, inputs: int) -> list[int]:
+        has_one_unit = not classes or self.kind_for(classes) in ONE_UNIT
+        return [inputs, *self.hidden_layers, 1 if has_one_unit else classes]
 
     def check(self) -> None:
         for key in ("hidden", "activation"):
-            if getattr(self, key) and self.kind in (*ONE_UNIT, "softmax"):
+            if getattr(self, key) and self.kind not in ("auto", "mlp"):
                 raise InputError(f"a {self.kind} model has no hidden layer; use kind: mlp", key)
         if self.init and self.init.b and not self.bias:
             raise InputError("must be 0 with `bias: false`", "init", "b")
+
+
+class Model(OwnModel):
+    kind: Annotated[Literal["auto", "logistic", "softmax", "mlp", "perceptron"], Keyword] = "auto"
+    """`auto` is `mlp` if `hidden` is given, else `logistic` for two classes, else `softmax`."""
+
+
+class CurveModel(OwnModel):
+    """Fitted by descent on the mean squared error."""
+
+    kind: Annotated[Literal["auto", "linear", "mlp"], Keyword] = "auto"
+    """`auto` is `mlp` if `hidden` is given, else `linear`."""
 
 
 class Training(Section):
@@ -104,14 +116,14 @@ def common_start(own: Training, compared: list[Training]) -> Training | None:
 
 
 def _start_units(train: Training) -> int:
-    """0 where the start is drawn in the data's units, 1 in standardised ones, 2 in whitened."""
+    """The units in which a start is drawn: 0 for the data's, 1 standardised, 2 whitened."""
     is_auto = train.learning_rate == "auto"
     is_whitened = is_auto and train.optimizer == "sgd" and not train.l1
     return 2 if is_whitened else int(is_auto or train.standardize)
 
 
 def check_feasible(
-    model: Model, train: Training, classes: int, points: int, inputs: int = 2
+    model: OwnModel, train: Training, classes: int, points: int, inputs: int | None = None
 ) -> None:
     """Refuse a model that cannot learn these data, or would take too long to."""
     kind = model.kind_for(classes)
@@ -121,18 +133,18 @@ def check_feasible(
             "model",
             "kind",
         )
-    if model.init and kind not in ONE_UNIT:
-        raise InputError(f"only a logistic model takes init, and this is {kind}", "model", "init")
+    if model.init and kind not in (*ONE_UNIT, "linear"):
+        message = (
+            f"only a {'logistic' if classes else 'linear'} model takes init, and this is {kind}"
+        )
+        raise InputError(message, "model", "init")
     if kind == "perceptron":
         for key in ("optimizer", "momentum", "batch_size", "l1", "l2"):
             if getattr(train, key) != Training.model_fields[key].default:
                 raise InputError("the perceptron rule has no such setting", "train", key)
-    if model.init and inputs != 2:
-        raise InputError(f"W is a pair, but these features make {inputs} inputs", "model", "init")
-    check_work(model.layer_sizes(classes, inputs), train, points)
-
-
-def check_work(sizes: list[int], train: Training, points: int) -> None:
+    if model.init and inputs not in (None, len(model.init.W)):
+        raise InputError(f"needs a weight for each of {inputs} inputs", "model", "init", "W")
+    sizes = model.layer_sizes(classes, inputs or (2 if classes else 1))
     parameters = sum((ins + 1) * outs for ins, outs in pairwise(sizes))
     limits.enforce("SNAPSHOT_VALUES", train.iterations * parameters, "train", "iterations")
     limits.enforce("TRAINING_WORK", train.iterations * parameters * points, "train", "iterations")

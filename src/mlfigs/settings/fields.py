@@ -117,7 +117,7 @@ LanguageName: Any = Literal[LANGUAGES]
 Language = Annotated[LanguageName, Keyword]
 BoundedText = Annotated[str, Field(max_length=limits.TEXT_LENGTH), BeforeValidator(as_text)]
 Name = Annotated[str, Field(min_length=1, max_length=limits.TEXT_LENGTH), BeforeValidator(_as_name)]
-Text = Annotated[
+Translated = Annotated[
     dict[Language, BoundedText],
     BeforeValidator(
         _in_every_language, json_schema_input_type=BoundedText | dict[Language, BoundedText]
@@ -233,6 +233,10 @@ def kind_defaults_to(default: str) -> BeforeValidator:
 class DataSection(Section):
     seed: Seed | None = None
     """The seed of the data and its split alone. Left out, the figure's."""
+
+    def resolved(self, needs_test: bool, size: int) -> Self:
+        """A copy with defaults for a figure that needs test points, or so many to train on."""
+        return self
 
     def seeded(self, figures_seed: int) -> Self:
         return self if self.seed is not None else self.model_copy(update={"seed": figures_seed})

@@ -1,4 +1,4 @@
-"""What the settings of every kind of figure have in common."""
+"""What the settings of every method have in common."""
 
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any, Self
@@ -7,11 +7,11 @@ from mlfigs.errors import Key
 from mlfigs.settings.fields import Section
 from mlfigs.settings.style import Playback, Style
 
-Figures = Mapping[str, "Figure"]  # All those of a config, by name
+AllFigures = Mapping[str, "FigureSettings"]  # All those of a config, by name
 
 
-class Figure(Section):
-    if TYPE_CHECKING:  # Each kind declares these, in its own order and with its own defaults.
+class FigureSettings(Section):
+    if TYPE_CHECKING:  # Each method declares these, in its own order and with its own defaults.
         style: Style
         animation: Playback | None
 
@@ -25,13 +25,13 @@ class Figure(Section):
         """The names of the figures that this one sets side by side."""
         return []
 
-    def resolved(self, figures: Figures) -> Self:
-        """With the defaults filled in that depend on its other settings, or on other figures."""
+    def resolved(self, figures: AllFigures) -> Self:
+        """A copy with the defaults that depend on its other settings, or on other figures."""
         return self
 
-    def full_style(self, defaults: Style, figures: Figures) -> Style:
+    def full_style(self, defaults: Style, figures: AllFigures) -> Style:
         return self.style.over(defaults)
 
-    def step_count(self, figures: Figures) -> int:
+    def step_count(self, figures: AllFigures) -> int:
         """How many states its animation chooses frames from."""
         raise NotImplementedError

@@ -19,11 +19,11 @@ from mlfigs.settings.fields import (
     Name,
     Number,
     Section,
-    Text,
+    Translated,
     keyword,
     shown,
 )
-from mlfigs.timing import Timing, frame_count
+from mlfigs.timing import Timing
 
 _PRESETS: dict[str, dict[str, Any]] = {
     "article": {"width": 800, "height": None, "heading": True, "text_scale": 1.0},
@@ -108,26 +108,28 @@ class Style(Section):
     """Every picture is drawn in each."""
     themes: Annotated[list[ThemeName], NonEmpty, Keywords] = ["light"]
     """Every picture is drawn in each."""
-    title: Text | None = None
+    title: Translated | None = None
     """Heads each picture, in place of the built-in line that says what it shows."""
     heading: Flag = True
     """`false` leaves out the title, for pictures that get a caption elsewhere."""
     text_scale: Annotated[float, Number(0.4, 2)] = 1.0
     """A factor on all text, and on lines and markers with it."""
-    caption: Text | None = None
+    caption: Translated | None = None
     """The caption in the snippet and the gallery. Left out, one is written from the numbers."""
-    alt: Text | None = None
+    alt: Translated | None = None
     """Starts the alt text of each picture, before the built-in description."""
-    xlabel: Text | None = None
+    xlabel: Translated | None = None
     """The label of the data's horizontal axis."""
-    ylabel: Text | None = None
+    ylabel: Translated | None = None
     """The label of the data's vertical axis."""
     class_names: Annotated[
-        dict[Name, Text],
-        BeforeValidator(_by_position, json_schema_input_type=list[Text] | dict[Name, Text]),
+        dict[Name, Translated],
+        BeforeValidator(
+            _by_position, json_schema_input_type=list[Translated] | dict[Name, Translated]
+        ),
     ] = {}
     """A list in class order, or a mapping from labels."""
-    names: dict[Name, Text] = {}
+    names: dict[Name, Translated] = {}
     """What to call models, and the runs of a comparison, by their keys."""
     colors: Annotated[
         dict[ThemeName, Colours],
@@ -183,13 +185,6 @@ class Playback(Section):
     def timing(self, style: Style) -> Timing:
         may_shrink = "width" not in style.model_fields_set and not style.height
         return Timing(**self.model_dump(include=set(Playback.model_fields)), may_shrink=may_shrink)
-
-    def check_size(self, steps: int, style: Style) -> None:
-        """Refuse too large an animation of this many steps."""
-        frames = frame_count(self.frames, steps)
-        limits.enforce("FRAMES", frames, "animation", "frames")
-        pixels = frames * style.width * (style.height or style.width)
-        limits.enforce("ANIMATION_PIXELS", pixels, "animation", "frames")
 
 
 def switchable(section: type[Playback]) -> BeforeValidator:

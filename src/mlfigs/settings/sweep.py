@@ -1,13 +1,29 @@
 """A setting and the values that it takes."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import Field, ValidationError
 
 from mlfigs import limits
 from mlfigs.errors import InputError
-from mlfigs.settings.estimators import Parameter, Spec, parse_value, with_parameter
+from mlfigs.look import Look
+from mlfigs.settings.estimators import (
+    Parameter,
+    Spec,
+    is_estimator,
+    model_name,
+    parse_value,
+    with_parameter,
+)
 from mlfigs.settings.fields import Name, Section, shown
+
+
+def swept_heading(look: Look, sweep: dict[str, Any], model: dict[str, Any]) -> str:
+    """A stored sweep's setting in words, with the model's name if that stays the same."""
+    heading = look.parameter(sweep["param"], capital=True)
+    if "class" not in model or any(map(is_estimator, sweep["values"])):
+        return heading
+    return look.say("named", value=heading, name=model_name(model))
 
 
 class ValueSweep(Section):
@@ -25,11 +41,12 @@ class ValueSweep(Section):
             if self.param == "n_train" and not (type(value) is int and value >= 2):
                 raise InputError(f"must be a whole number from 2, not {shown(value)}", "values", at)
 
-    def specs(self, base: Spec) -> list[Spec]:
-        """An estimator at each value."""
-        try:
-            return [parse_value(with_parameter(base, self.param, value)) for value in self.values]
-        except InputError as error:
-            raise InputError(error.message, "sweep", "param") from None
-        except ValidationError as error:
-            raise InputError(error.errors()[0]["msg"], "sweep", "values") from None
+
+def spec_with(base: Spec, param: str, value: Any) -> Spec:
+    """An estimator at one value of a sweep."""
+    try:
+        return parse_value(with_parameter(base, param, value))
+    except InputError as error:
+        raise InputError(error.message, "sweep", "param") from None
+    except ValidationError as error:
+        raise InputError(error.errors()[0]["msg"], "sweep", "values") from None

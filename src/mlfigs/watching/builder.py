@@ -14,8 +14,7 @@ from filelock import Timeout
 from mlfigs.errors import PREFIX, InputError
 from mlfigs.processes import tell
 from mlfigs.publishing.install import PublishResult, install
-from mlfigs.publishing.publish import tidy
-from mlfigs.publishing.summary import summary
+from mlfigs.publishing.publish import summary, tidy
 from mlfigs.workflow.plan import Plan
 from mlfigs.workflow.pool import JOB_COMMAND, POOL_VARIABLE, start_pool
 from mlfigs.workflow.store import Store
@@ -90,13 +89,13 @@ class Builder:
 
     async def _run(self, plan: Plan, key: str) -> None:
         job = plan.jobs[key]
-        log = self._store.log(job.step, job.digest)
+        log = self._store.log(job.rule, job.digest)
         words = os.getpid(), self._store.folder, log, min(job.threads, self._cores), key
         with tempfile.TemporaryFile("w+", encoding="utf-8") as errors:
             if await self._status_of(list(map(str, words)), errors.fileno()):
                 errors.seek(0)
                 said = errors.read().replace(PREFIX, "").strip()
-                raise InputError(said or f"{job.figure[1]}: {job.step} failed")
+                raise InputError(said or f"{job.figure[1]}: {job.rule} failed")
 
     async def _status_of(self, words: list[str], errors: int) -> int:
         if self._pool and not self._pool.is_running:

@@ -1,15 +1,19 @@
-"""Running one job: its step is called with what its parameters ask for, and its outputs stored."""
+"""Running one job: its function gets what its parameters ask for, and its outputs are stored."""
 
 import json
 import time
-from collections.abc import Iterable, Iterator, Mapping
+from collections import UserDict
+from collections.abc import Mapping
+from importlib import import_module
 from pathlib import Path
 from typing import Any, get_args, get_origin, get_type_hints
+
+from pydantic import TypeAdapter
 
 from mlfigs import records
 from mlfigs.errors import InputError
 from mlfigs.inputs.files import read_bytes
-from mlfigs.kinds import KINDS
+from mlfigs.methods import DRAWING_RULES
 from mlfigs.outputs import Facts, Fitting, Output, Progress, Record
 from mlfigs.processes import tell
 from mlfigs.workflow.digests import sha256
@@ -22,55 +26,50 @@ _SECONDS_BETWEEN_REPORTS = 5
 def run_job(
     plan: Plan, store: Store, job: Job, threads: int = 1, fitting: Fitting = lambda key: None
 ) -> None:
-    step = getattr(KINDS[job.kind].module(job.module), job.step)
-    hints = get_type_hints(step, include_extras=True)
-    offered = {"threads": threads, "fitting": fitting, "progress": _reporter(job)}
+    module = import_module(job.module)
+    offered: dict[str, Any] = {"threads": threads, "fitting": fitting, "progress": _reporter(job)}
+    offered["origins"] = {name: tuple(key) for name, key in job.origins.items()}
+
+    def call(function: Any) -> Any:
+        arguments = {}
+        for name, hint in get_type_hints(function, include_extras=True).items():
+            if name in job.settings:
+                arguments[name] = TypeAdapter(hint).validate_python(job.settings[name])
+            elif name in job.inputs:
+                arguments[name] = _loaded(hint, [store.path(key) for key in job.inputs[name]])
+            elif name in job.sources:
+                arguments[name] = _source(hint, Path(plan.config_folder), job.sources[name])
+            elif name == "earlier":
+                arguments[name] = _loaded(hint, store.finished(job.rule))
+            elif name == "pictures":
+                arguments[name] = call(module.pictures)
+            elif name in offered:
+                arguments[name] = offered[name]
+        return function(**arguments)
+
+    rules = module if hasattr(module, job.rule) else import_module(DRAWING_RULES)
     with errors_located(plan, job), store.writing(job.key) as folder:
-        arguments = {name: value for name, value in offered.items() if name in hints}
-        for name, value in job.settings.items():
-            arguments[name] = records.typed(hints[name], value)
-        for name, keys in job.inputs.items():
-            arguments[name] = _loaded(hints[name], [store.path(key) for key in keys])
-        for name, source in job.sources.items():
-            arguments[name] = _source(hints[name], Path(plan.config_folder), source)
-        if "origins" in hints:
-            arguments["origins"] = {name: tuple(key) for name, key in job.origins.items()}
-        if "earlier" in hints:
-            arguments["earlier"] = _loaded(hints["earlier"], store.finished(job.step))
-        for output in step(**arguments):
+        for output in call(getattr(rules, job.rule)):
             _save(output, folder)
 
 
-class Shelf(Mapping[str, Any]):
-    """The records of one type in some jobs' folders, by tag. Each is read when it is asked for."""
-
-    def __init__(self, kind: type, folders: Iterable[Path]) -> None:
-        self._kind = kind
-        files = (file for folder in folders for file in folder.glob(f"{kind.__name__}-*.npz"))
-        self._files = {file.stem.partition("-")[2]: file for file in files}
+class StoredRecords(UserDict[str, Any]):
+    """Records by tag, each read from its file only when it is asked for."""
 
     def __getitem__(self, tag: str) -> Any:
-        return records.load(self._kind, self._files[tag])
-
-    def __contains__(self, tag: object) -> bool:
-        return tag in self._files
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._files)
-
-    def __len__(self) -> int:
-        return len(self._files)
+        return records.load(self.data[tag])
 
 
 def _loaded(hint: Any, folders: list[Path]) -> Any:
     """A record, one from each folder for a list, or all of them by tag for a mapping."""
     origin, parts = get_origin(hint), get_args(hint)
-    if origin is Mapping:
-        return Shelf(parts[1], folders)
     if origin is list:
-        once = {folder: _loaded(parts[0], [folder]) for folder in set(folders)}
-        return [once[folder] for folder in folders]
-    return next(shelf[""] for kind in parts or [hint] if "" in (shelf := Shelf(kind, folders)))
+        return [_loaded(parts[0], [folder]) for folder in folders]
+    kind = parts[1] if origin is Mapping else parts[0] if parts else hint
+    pattern = f"{'*' if kind is Any else kind.__name__}-*.npz"
+    files = (file for folder in folders for file in folder.glob(pattern))
+    shelf = StoredRecords({file.stem.partition("-")[2]: file for file in files})
+    return shelf if origin is Mapping else shelf[""]
 
 
 def _source(hint: Any, folder: Path, source: dict[str, str]) -> bytes | Path:
@@ -98,6 +97,6 @@ def _reporter(job: Job) -> Progress:
         nonlocal reported
         if time.monotonic() - reported > _SECONDS_BETWEEN_REPORTS:
             reported = time.monotonic()
-            tell(f"{job.figure[1]}: {job.step} {share:.0%}")
+            tell(f"{job.figure[1]}: {job.rule} {share:.0%}")
 
     return report

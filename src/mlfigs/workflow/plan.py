@@ -13,10 +13,9 @@ from mlfigs.errors import InputError, Key, located
 
 @dataclass(frozen=True)
 class Job:
-    step: str
+    rule: str
     digest: str
-    kind: str
-    module: str  # Of that kind, which has the step's function
+    module: str  # That has the function of the rule's name, or for a rule that draws, `pictures`
     settings: dict[str, Any]
     inputs: dict[str, list[str]]  # Keys of other jobs, by the part they play
     sources: dict[str, dict[str, str]]  # The user's files that it reads: path and sha256
@@ -28,7 +27,7 @@ class Job:
 
     @property
     def key(self) -> str:
-        return f"{self.step}/{self.digest}"
+        return f"{self.rule}/{self.digest}"
 
 
 @dataclass(frozen=True)
@@ -38,7 +37,6 @@ class PlannedFigure:
     sources: dict[str, str]  # sha256 by path
     jobs: list[str]  # Those whose public files are its own
     numbers: dict[str, str]  # The jobs that hold its metrics, by run
-    known: dict[str, Any]  # What its metrics need besides
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """The jobs that a config's figures ask for, each named by all that can change its result."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
 from itertools import product
@@ -13,17 +13,18 @@ from mlfigs import limits
 from mlfigs.config.root import Config
 from mlfigs.errors import InputError, Key
 from mlfigs.inputs.files import read_bytes
-from mlfigs.kinds import KINDS
-from mlfigs.kinds.planning import Inputs
 from mlfigs.look import Look
+from mlfigs.methods import METHODS
 from mlfigs.settings.style import NO_FFMPEG, Playback
 from mlfigs.timing import Timing
 from mlfigs.workflow.digests import DRAWING, NUMERIC, VIDEO, digest, sha256, version, versions
 from mlfigs.workflow.plan import Job, PlannedFigure
 
+Inputs = Mapping[str, str | list[str]]  # Jobs' keys, by the parameter that takes their records
+
 
 class Planner:
-    """The `Planning` that each figure's kind is given."""
+    """Collects the jobs that each figure's method asks it for."""
 
     def __init__(self, config: Config, folder: Path) -> None:
         self.jobs: dict[str, Job] = {}
@@ -33,23 +34,22 @@ class Planner:
         self._folder = folder
         self._hashes: dict[str, str] = {}
         self._figures = figures = config.figures
-        self._kinds = {name: section for section, name, _ in config.by_section()}
+        self._sections = {name: section for section, name, _ in config.by_section()}
         for section, name, written in config.by_section():
-            self._kind = section
             figure = written.resolved(figures)
             self._place, self._sources = [section, name], dict[str, str]()
             self.style, self._playback = figure.full_style(config.style, figures), figure.animation
-            planned = KINDS[section].module("plan").plan(figure, self)
+            published, numbers = METHODS[section].module("plan").plan(figure, self)
             settings = _plain(figure) | {"style": _plain(self.style)}
-            if planned.published:
+            if published:
                 self.figures[name] = PlannedFigure(
-                    section,
-                    settings,
-                    self._sources,
-                    planned.published,
-                    planned.numbers,
-                    planned.known,
+                    section, settings, self._sources, published, numbers
                 )
+
+    @property
+    def section(self) -> str:
+        """The config's section of the figure whose jobs are being asked for."""
+        return self._place[0]
 
     def job(
         self,
@@ -62,20 +62,25 @@ class Planner:
         threads: int = 1,
         origins: dict[str, Key] | None = None,
     ) -> str:
+        """The key of a job that calls the function of the rule's name with these arguments.
+
+        `table` and `recording` are the user's files. `origins` are keys for its errors to name.
+        """
         sources = {"table": self._source(table, "data", "path")} if table else {}
         if recording:
             sources["recording"] = self._source(recording, "model", "path")
         hints = {"mem_mb": mem_mb, "threads": threads, "origins": origins or {}}
-        return self._add(rule, "steps", inputs, settings, sources, NUMERIC, **hints)
+        return self._add(rule, "jobs", inputs, settings, sources, NUMERIC, **hints)
 
     def pictures(self, inputs: Inputs, stills: dict[str, Any], film: dict[str, Any]) -> list[str]:
+        """The jobs of any stills and any animation, in each language and theme."""
         style, playback, keys = self.style, self._playback, []
         font = {"font": self._source(style.font, "style", "font")} if style.font else {}
         add = partial(self._add, module="pictures", inputs=inputs, sources=font, mem_mb=1500)
         for language, theme in product(style.languages, style.themes):
             look = Look.from_style(_plain(style), language, theme)
             settings = stills | {"look": look, "formats": sorted(style.formats)}
-            if stills["pictures"]:
+            if stills["wanted"]:
                 keys.append(add("draw_stills", settings=settings, libraries=DRAWING))
             if playback:
                 settings = film | {"look": look, "timing": self._timing(playback)}
@@ -84,29 +89,21 @@ class Planner:
         return keys
 
     def fingerprint(self, *parts: Any) -> str:
+        """A digest of these settings or jobs, our code and the numerical libraries."""
         tables = sorted(self._sources.items())
         return digest(_plain(parts), tables, versions(NUMERIC))
 
     def compared_with(self) -> list[Any]:
+        """The settings of this figure, and of all that comparisons link it to."""
         names, groups = {self._place[1]}, [set(one.compared) for one in self._figures.values()]
         while more := set().union(*(group - names for group in groups if group & names)):
             names |= more
         return [self._figures[name].resolved(self._figures) for name in sorted(names)]
 
-    def kind_of(self, name: str) -> str:
-        return self._kinds[name]
-
-    @contextmanager
-    def with_steps_of(self, kind: str) -> Iterator[None]:
-        own, self._kind = self._kind, kind
-        try:
-            yield
-        finally:
-            self._kind = own
-
     @contextmanager
     def on_behalf_of(self, name: str) -> Iterator[Any]:
-        own_place, self._place = self._place, [self.kind_of(name), name]
+        """Give another figure's settings. Jobs that are asked for meanwhile are that figure's."""
+        own_place, self._place = self._place, [self._sections[name], name]
         try:
             yield self._figures[name].resolved(self._figures)
         finally:
@@ -138,7 +135,7 @@ class Planner:
         **hints: Any,
     ) -> str:
         lists = {role: [keys] if isinstance(keys, str) else keys for role, keys in inputs.items()}
-        parts = self._kind, module, _plain(settings), lists, sources
+        parts = METHODS[self.section].module_name(module), _plain(settings), lists, sources
         own = digest(rule, *parts, versions(libraries))
         job = Job(rule, own, *parts, self._place, **hints)
         self.jobs.setdefault(job.key, job)

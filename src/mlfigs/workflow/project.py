@@ -3,7 +3,7 @@
 import os
 import shlex
 import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import cached_property
 from typing import Any, NoReturn
@@ -61,11 +61,10 @@ class Project:
         self._begin()
         return [str(self.store.started)] if self._has_begun else []
 
-    def input(self, role: str) -> Callable[[Any], list[str]]:
-        """The results that a job takes in this role: none, one, or one for each run."""
-        return lambda wildcards: [
-            str(self.store.path(key)) for key in self._job(wildcards).inputs.get(role, [])
-        ]
+    def inputs(self, wildcards: Any) -> dict[str, list[str]]:
+        """The results that a job takes, by the parameter of its function that gets them."""
+        inputs = self._job(wildcards).inputs
+        return {name: [str(self.store.path(key)) for key in keys] for name, keys in inputs.items()}
 
     def threads(self, wildcards: Any) -> int:
         return self._job(wildcards).threads

@@ -1,0 +1,1 @@
+"""A figure as data: marks in panels, the words around them, and operations on any panel."""

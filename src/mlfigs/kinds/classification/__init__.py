@@ -1,1 +1,0 @@
-"""A classifier on a dataset, step by step."""

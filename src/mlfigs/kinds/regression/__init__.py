@@ -1,1 +1,0 @@
-"""A regressor over its iterations, its members, or the values of a sweep."""

@@ -1,0 +1,1 @@
+"""All that a method gets for yielding a run: its sweeps, jobs, pictures, comparisons and prose."""

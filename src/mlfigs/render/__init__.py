@@ -1,0 +1,1 @@
+"""Laying a figure out, and drawing it at one step."""

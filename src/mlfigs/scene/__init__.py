@@ -1,1 +1,0 @@
-"""What a picture is made of: marks on panels, laid out on a page."""
