@@ -33,8 +33,8 @@ def _sections(node: dict[str, Any], path: str) -> Iterator[tuple[str, str]]:
         yield from _sections(value, f"{path}.{key}".lstrip("."))
     for choice in node.get("anyOf", []):
         yield from _sections(choice, path)
-    if figure := node.get("additionalProperties"):
-        yield from _sections(figure, f"{path}.NAME") if figure is not True else ()
+    if isinstance(figure := node.get("additionalProperties"), dict):
+        yield from _sections(figure, f"{path}.NAME")
 
 
 _HEADINGS: dict[str, str] = {}

@@ -25,6 +25,8 @@ from mlfigs.runs.window import where_to_ask
 from mlfigs.settings.descent import Training
 from mlfigs.settings.estimators import is_estimator
 
+_HOLDINGS = ("bands", "predictions", "scores")  # What a stored fit holds, from most to least
+
 
 @dataclass(frozen=True)
 class Task:
@@ -80,9 +82,8 @@ def train(
     for request in requests[len(parts) :]:
         task = shown if request is requests[-1] else replace(shown, is_last=False, has_bands=False)
         # A fit that holds more serves in place of one that holds less, but not the other way.
-        tags = [
-            f"{request.id}-{extras}" for extras in range(2, task.is_last + task.has_bands - 1, -1)
-        ]
+        least = "bands" if task.has_bands else "predictions" if task.is_last else "scores"
+        tags = [f"{request.id}-{held}" for held in _HOLDINGS[: _HOLDINGS.index(least) + 1]]
         if tag := next((one for one in tags if one in earlier), None):
             runs.append(replace(earlier[tag], dataset=dataset.with_training_size(request.size)))
         else:
